@@ -56,7 +56,7 @@ def test_the_scan_finds_the_best_threshold_and_states_its_worth(seed):
         return (slope - terms.lasso) ** 2 / 2 / (curve * (1 - curve / terms.curvature) + 0.4)
 
     for run in scan.scan, scan_kernel.scan:
-        space = np.zeros((4, 256), bool), np.zeros((256, 4)), np.zeros(256, np.int64)
+        space = np.zeros((4, 256), bool), np.zeros((4, 256, 4)), np.zeros(256, np.int64)
         best = scan.Best(np.zeros(4), np.zeros(4), *space)
         run(Bins(cells, sizes, ordered), rows, terms, best)
         for column in np.flatnonzero(best.worth > -math.inf):

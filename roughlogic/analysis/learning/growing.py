@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from roughlogic.analysis.learning import scorecard
 from roughlogic.analysis.learning.bins import MOST_BINS, Bins, Flags, Floats, Test
-from roughlogic.analysis.learning.scan import Best, Terms, scan
+from roughlogic.analysis.learning.scan import COLUMNS_AT_ONCE, Best, Terms, scan
 from roughlogic.analysis.learning.scorecard import Candidate, Scorecard
 from roughlogic.runtime.deadline import Deadline
 
@@ -48,7 +48,8 @@ class Grower:
             self._scan = scan_kernel.scan
         width, room = len(bins.sizes), MOST_BINS + 2
         allowed, order = np.empty((width, room), np.bool_), np.empty(room, np.int64)
-        self._best = Best(np.empty(width), np.empty(width), allowed, np.empty((room, 4)), order)
+        sums = np.empty((COLUMNS_AT_ONCE, room, 4))
+        self._best = Best(np.empty(width), np.empty(width), allowed, sums, order)
 
     def halves(self) -> list[Body]:
         """Return starts that split a column blindly, for columns that matter only together."""
@@ -63,9 +64,9 @@ class Grower:
         self, card: Scorecard, target: int, prices: Prices, starts: Iterable[Body], steps: int
     ) -> list[Candidate]:
         """Return `starts`, and the best rules for `target` that are up to `steps` tests longer."""
-        shares = card.shares[target]
-        curves = card.weights * np.maximum(shares * (1 - shares), 1e-9)
-        slopes = np.column_stack([card.residuals[target], curves])
+        shares, (labels, weights) = card.shares[target][card.groups], card.rows
+        curves = weights * np.maximum(shares * (1 - shares), 1e-9)
+        slopes = np.column_stack([weights * ((labels == target) - shares), curves])
         penalties = scorecard.LASSO, scorecard.RIDGE
         terms = Terms(slopes, float(curves.sum()), *penalties, prices.choice, self._support)
         beam = [Candidate(body, target, self._fires(body)) for body in starts]
@@ -78,7 +79,7 @@ class Grower:
             record = max(record, worth)
         # A rule must be true on its face: its class is more frequent where it fires.
         prior = card.truth[target].sum() / card.weights.sum()
-        lifts = card.truth[target] - prior * card.weights
+        lifts = weights * ((labels == target) - prior)
         # A copy of a rule would pay only by dodging the ridge on its points.
         present = {rule.fires.tobytes() for rule in card.rules if rule.target == target}
         if len(card.truth) == 2:

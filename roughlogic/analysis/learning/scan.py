@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from roughlogic.analysis.learning.bins import Bins, Flags, Floats
 
+COLUMNS_AT_ONCE = 16
 _MOST_LABELS = 4  # in one test
 _MISSING, _TOP, _REST = range(3)  # kinds of test: missing cells, the last bins, all but some bins
 
@@ -29,22 +30,33 @@ class Best(NamedTuple):
     worth: Floats  # the rule's gain with it, less the price of its choices; -inf with no test
     choices: Floats
     allowed: Flags  # columns by bins
-    sums: Floats  # for each bin: its slope, curvature and rows, and a label's merit
+    sums: Floats  # for some columns' bins: the slope, curvature and rows, and a label's merit
     order: NDArray[np.int64]
+
+
+def add_up(bins: Bins, first: int, rows: NDArray[np.intp], slopes: Floats, sums: Floats) -> None:
+    """Fill `sums` for some columns from `first`. In one alone, each sum would wait for the last."""
+    cells, count = bins.cells, min(COLUMNS_AT_ONCE, len(bins.sizes) - first)
+    for place in range(count):
+        for own in range(bins.sizes[first + place] + 2):
+            sums[place, own, 0] = sums[place, own, 1] = sums[place, own, 2] = 0.0
+    for row in rows:
+        slope, curve = slopes[row, 0], slopes[row, 1]
+        for place in range(count):
+            own = cells[np.uintp(first + place), np.uintp(row)]
+            sums[place, own, 0] += slope
+            sums[place, own, 1] += curve
+            sums[place, own, 2] += 1
 
 
 def scan(bins: Bins, rows: NDArray[np.intp], terms: Terms, best: Best) -> None:
     """Fill `best` for the rule that holds on `rows`."""
-    sums, order, slopes = best.sums, best.order, terms.slopes
+    order = best.order
     for column in range(len(bins.sizes)):
         size, ordered = bins.sizes[column], bins.ordered[column]
-        for own in range(size + 2):
-            sums[own, 0] = sums[own, 1] = sums[own, 2] = 0.0
-        for row in rows:
-            own = bins.cells[column, row]
-            sums[own, 0] += slopes[row, 0]
-            sums[own, 1] += slopes[row, 1]
-            sums[own, 2] += 1
+        if column % COLUMNS_AT_ONCE == 0:
+            add_up(bins, column, rows, terms.slopes, best.sums)
+        sums = best.sums[column % COLUMNS_AT_ONCE]
 
         # Line up the bins that have rows: values in their order, labels from worst to best.
         count, known_slope, known_curve = 0, sums[size, 0], sums[size, 1]

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughlogic.analysis.learning.bins import Flags, Floats, Test
+from roughlogic.tables.blocks import block_numbers, first_rows
+from roughlogic.tables.columns import Column
 
 # A rule's p points cost LASSO * p + RIDGE * p² / 2, which keeps probabilities from 0 and 1. Past
 # `_KNEE` the cost goes on straight, or it would pay to split a strong rule into near copies.
@@ -26,25 +28,47 @@ class Candidate(NamedTuple):
     fires: Flags  # on each row
 
 
+class Rows(NamedTuple):
+    labels: NDArray[np.intp]  # classes, numbered from 0 with no gaps
+    weights: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Scorecard:
-    """A term is a class's base, which fires on every row, or a rule. The bases come first."""
+    """A term is a class's base, which fires on every row, or a rule. The bases come first.
 
-    truth: Floats  # classes by rows: a row's weight under its class, and 0 elsewhere
-    weights: Floats  # of the rows
+    Rows on which the same rules fire are fitted as one *group*, so a fit costs little on many rows.
+    """
+
+    rows: Rows
+    groups: NDArray[np.intp]  # of the rows
+    truth: Floats  # classes by groups: the weight of those rows
     rules: tuple[Candidate, ...]
-    fires: Floats  # terms by rows
+    fires: Floats  # terms by groups
     points: Floats  # of each term
 
     @staticmethod
-    def without_rules(truth: Floats) -> "Scorecard":
-        base = np.log(truth.sum(axis=1))
-        return Scorecard(truth, truth.sum(axis=0), (), np.ones_like(truth), base - base.mean())
+    def without_rules(rows: Rows) -> "Scorecard":
+        truth = np.bincount(*rows)[:, None].astype(np.float64)
+        base, groups = np.log(truth[:, 0]), np.zeros_like(rows.labels)
+        return Scorecard(rows, groups, truth, (), np.ones_like(truth), base - base.mean())
 
     def plus(self, rule: Candidate, points: float) -> "Scorecard":
         """Add a rule, and fit all points anew, starting from these."""
-        fires, every = np.vstack([self.fires, rule.fires]), np.append(self.points, points)
-        return replace(self, rules=(*self.rules, rule), fires=fires, points=every)._fitted()
+        classes, count = self.truth.shape
+        halves = self.groups + count * rule.fires
+        places = 2 * count * self.rows.labels + halves
+        parts = np.bincount(places, self.rows.weights, 2 * count * classes).reshape(classes, -1)
+        used = np.flatnonzero(parts.any(axis=0))
+        fires = np.vstack([self.fires[:, used % count], used >= count])
+        # Groups that only a dropped rule told apart are one again.
+        patterns = map(Column.of_codes, np.packbits(fires[classes:] > 0, axis=0).astype(np.int16))
+        merged = np.zeros(2 * count, np.intp)
+        merged[used] = block_numbers(patterns)
+        truth = np.array([np.bincount(merged, own) for own in parts], np.float64)
+        fires = fires.take(first_rows(merged[used]), axis=1)
+        rules, every = (*self.rules, rule), np.append(self.points, points)
+        return Scorecard(self.rows, merged[halves], truth, rules, fires, every)._fitted()
 
     def minus(self, place: int) -> "Scorecard":
         rules, term = self.rules[:place] + self.rules[place + 1 :], len(self.truth) + place
@@ -61,23 +85,24 @@ class Scorecard:
             card = replace(card, points=card.points + np.pad(shifts, (0, len(self.rules))))
         return card
 
+    @cached_property
+    def weights(self) -> Floats:
+        weights: Floats = self.truth.sum(axis=0)
+        return weights
+
     @property
     def rule_points(self) -> Floats:
         return self.points[len(self.truth) :]
 
     @property
     def shares(self) -> Floats:
-        """The probability of each class, on each row."""
+        """The probability of each class, in each group."""
         return self._shares_and_loss[0]
 
     @property
     def loss(self) -> float:
         """The negative log-likelihood, and the cost of the points."""
         return self._shares_and_loss[1]
-
-    @cached_property
-    def residuals(self) -> Floats:
-        return self.truth - self.weights * self.shares
 
     @property
     def error(self) -> float:
@@ -86,8 +111,8 @@ class Scorecard:
 
     def lone_gain(self, rule: Candidate) -> float:
         """Return the log-likelihood that a rule gains if it is the only one: half the G-test."""
-        own, sides = self.truth[rule.target], np.array([rule.fires, ~rule.fires])
-        counts = np.array([own, self.weights - own]) @ sides.T
+        labels, weights = self.rows
+        counts = np.bincount(2 * (labels == rule.target) + rule.fires, weights, 4).reshape(2, 2)
         expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
         return float(counts[counts > 0] @ np.log(counts[counts > 0] / expected[counts > 0]))
 
@@ -96,13 +121,18 @@ class Scorecard:
 
         This is a score test. It allows for the present terms, so a copy of one gains nothing.
         """
-        fires = np.array([rule.fires for rule in rules], np.float64)
+        held, right = np.empty((len(rules), len(self.weights))), np.empty(len(rules))
+        for place, rule in enumerate(rules):
+            rows = np.flatnonzero(rule.fires)
+            weights = self.rows.weights[rows]
+            held[place] = np.bincount(self.groups[rows], weights, len(self.weights))
+            right[place] = weights @ (self.rows.labels[rows] == rule.target)
         targets = np.array([rule.target for rule in rules])
-        expected = fires * self.shares[targets]
+        expected = held * self.shares[targets]
         overlaps = self._overlaps(targets, expected)
         explained = overlaps @ self._inverse
-        slopes = np.einsum("ij,ij->i", fires, self.residuals[targets]) - explained @ self._slopes
-        curves = (expected * (1 - expected)) @ self.weights - (explained * overlaps).sum(axis=1)
+        slopes = right - expected.sum(axis=1) - explained @ self._slopes
+        curves = np.vecdot(expected, 1 - self.shares[targets]) - np.vecdot(explained, overlaps)
         slopes = np.maximum(slopes - LASSO, 0)
         points = slopes / (np.maximum(curves, 1e-9) + RIDGE)
         return points * slopes / 2, points
@@ -148,7 +178,8 @@ class Scorecard:
     def _slopes(self) -> Floats:
         """How fast the loss falls with each term's points."""
         lasso, ridge = self._penalties
-        slopes: Floats = np.einsum("ij,ij->i", self.fires, self.residuals[self._targets])
+        residuals = self.truth - self.weights * self.shares
+        slopes: Floats = np.vecdot(self.fires, residuals[self._targets])
         slopes -= lasso + ridge * self.points.clip(-_KNEE, _KNEE)
         return slopes
 
@@ -158,12 +189,12 @@ class Scorecard:
 
     def _overlaps(self, targets: NDArray[np.intp], expected: Floats) -> Floats:
         """The second derivatives of the loss, by the points of some terms and of the present."""
-        weighed, same = expected * self.weights, targets[:, None] == self._targets
-        overlaps: Floats = (weighed @ self.fires.T) * same - weighed @ self._expected.T
+        same = targets[:, None] == self._targets
+        overlaps: Floats = (expected @ self.fires.T) * same - expected @ self._expected.T
         return overlaps
 
     @cached_property
     def _inverse(self) -> Floats:
         ridge = self._penalties[1] * _KNEE / np.maximum(_KNEE, abs(self.points))
-        hessian = self._overlaps(self._targets, self._expected) + np.diag(ridge)
+        hessian = self._overlaps(self._targets, self._expected * self.weights) + np.diag(ridge)
         return np.linalg.inv(hessian).astype(np.float64, copy=False)

@@ -57,7 +57,7 @@ class Search:
         self._add_all()
         for _ in range(_REVISIONS):
             before = self.card
-            if len(before.points) ** 2 * before.fires.size > _MOST_REVISION_WORK:
+            if len(before.points) ** 3 * len(before.groups) > _MOST_REVISION_WORK:
                 break
             self._revise()
             self._add_interaction()
