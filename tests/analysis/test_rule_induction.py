@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import roughlogic as rl
-from roughlogic.analysis.rules import finding, searching
+from roughlogic.analysis.rules import finding, lem2_goal, searching
 from roughlogic.analysis.rules.lem2_steps import explain_lem2
 
 GAPS = [
@@ -263,6 +263,19 @@ def test_lem2_follows_the_textbook(seed):
     assert str(steps).count("The goal is {") == sum(
         len(covering["steps"]) for covering in steps.to_json()["coverings"]
     )
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_lem2s_shortcuts_for_large_tables_change_no_rule(seed, monkeypatch):
+    monkeypatch.setattr(lem2_goal, "_SHORT", 4)
+    monkeypatch.setattr(lem2_goal, "_FEW_ROWS", 1)
+    monkeypatch.setattr(lem2_goal, "_FEW_ITEMS", 20 * (seed % 2))
+    case = Case(seed, {}, rows=120, width=6)
+    rules = case.rules(cover=True, method="lem2", certain=True)
+    for decision in set(case.classes):
+        concept = case.concept(decision)
+        lower = {x for x in concept if case.matching(case.body_of(x)) <= concept}
+        assert {body for body, d, _ in map(case.key, rules) if d == decision} == lem2(case, lower)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -16,7 +16,7 @@ from roughlogic.logic.clauses.absorption import absorb
 from roughlogic.logic.clauses.cnf import Cnf
 from roughlogic.logic.function import CnfFunction
 from roughlogic.runtime import progress
-from roughlogic.runtime.bitsets import pack, to_masks, to_words, unpack, word_count
+from roughlogic.runtime.bitsets import pack, set_bits, to_masks, to_words, unpack, word_count
 from roughlogic.runtime.deadline import Deadline
 from roughlogic.tables.table import Table
 
@@ -50,7 +50,9 @@ def chosen_rules(
                 is_own = np.array([head.decisions == decisions for head in every.heads], np.bool_)
                 bodies, rows = every.bodies[is_own[every.head_of]], np.flatnonzero(holds & is_open)
                 shortest = _coverings(bodies, tally.tests, rows, deadline)
-                chosen = needed(greedy(list(shortest), deadline))
+                chosen = greedy(list(shortest), deadline)
+                covered = [set_bits(to_words([mask], len(rows)))[1] for mask in chosen]
+                chosen = [chosen[k] for k in needed(covered, len(rows))]
                 if fewest and every.complete and not deadline.expired:
                     share = Deadline(deadline.remaining / left, within=deadline)
                     chosen, least = _fewest(list(shortest), chosen, len(rows), share, threads)

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from roughlogic.analysis.rules.distinct_rows import Examples, Found
 from roughlogic.analysis.rules.minimal import reducts_of
+from roughlogic.analysis.rules.set_cover import needed
 from roughlogic.approximation.relation import Integers
 from roughlogic.errors import StoppedError
 from roughlogic.logic.query import Query
@@ -201,14 +202,4 @@ def _greedy(pool: Sequence[_Rule], examples: int) -> list[_Rule]:
 
 
 def _needed(rules: Sequence[_Rule], examples: int) -> list[_Rule]:
-    """Drop the rules that cover nothing alone, the weakest first."""
-    times = np.zeros(examples, np.int64)
-    for rule in rules:
-        times[rule.covered] += 1
-    kept = []
-    for rule in sorted(rules, key=lambda rule: len(rule.covered)):
-        if times[rule.covered].min() > 1:
-            times[rule.covered] -= 1
-        else:
-            kept.append(rule)
-    return kept
+    return [rules[k] for k in needed([rule.covered for rule in rules], examples)]

@@ -13,7 +13,7 @@ from roughlogic.analysis.rules.rule_set import RuleSet
 from roughlogic.analysis.rules.searching import all_series
 from roughlogic.analysis.rules.set_cover import needed
 from roughlogic.analysis.rules.tally import RuleTally
-from roughlogic.approximation.relation import Flags, Relation
+from roughlogic.approximation.relation import Flags, Integers, Relation
 from roughlogic.errors import StoppedError
 from roughlogic.runtime import progress
 from roughlogic.runtime.bitsets import to_words
@@ -28,18 +28,19 @@ def dominance_cover(relation: Relation, deadline: Deadline, asked: Mapping[str, 
         for own in series:
             is_open = np.ones(len(relation), np.bool_)
             for decisions, holds in own.targets:
-                found: dict[int, list[int]] = {}
+                found: list[tuple[Integers, list[int]]] = []
                 try:
-                    found.update(_grow_rules(own.items, holds, is_open, deadline))
+                    found.extend(_grow_rules(own.items, holds, is_open, deadline))
                 finally:
-                    tally.add(own.bodies([found[rows] for rows in needed(list(found))]), decisions)
+                    kept = needed([rows for rows, _ in found], len(relation))
+                    tally.add(own.bodies([found[k][1] for k in kept]), decisions)
         complete = True
     return replace(tally.rules(), complete=complete, stop_reason=deadline.stop_reason)
 
 
 def _grow_rules(
     items: Items, holds: Flags, is_open: Flags, deadline: Deadline
-) -> Iterator[tuple[int, list[int]]]:
+) -> Iterator[tuple[Integers, list[int]]]:
     """Yield the open rows that each rule covers, and its items. Those rows are then closed."""
     size, wrong = len(holds), as_mask(~holds)
     goal = left = as_mask(holds & is_open)
@@ -59,6 +60,7 @@ def _grow_rules(
             threats = items.rows_in(items.matching(body[:k] + body[k + 1 :], wrong))
             body[k] = int(items.cells[threats, items.attribute_of[item]].max()) + 1
         covered = items.matching(body, goal)
-        is_open[items.rows_in(covered)] = False
+        rows = items.rows_in(covered)
+        is_open[rows] = False
         left &= ~covered
-        yield covered, body
+        yield rows, body

@@ -1,12 +1,13 @@
 """A table as *items*: the pairs of an attribute and a value, numbered attribute by attribute."""
 
-from functools import lru_cache
+from copy import copy
+from functools import cache, lru_cache
 
 import numpy as np
 
 from roughlogic.analysis.rules.conditions import UNKNOWN, Condition, as_label
 from roughlogic.approximation.relation import Flags, Integers, Relation
-from roughlogic.runtime.bitsets import pack, to_masks, to_words, unpack
+from roughlogic.runtime.bitsets import set_bits, to_words
 from roughlogic.tables.columns import MISSING
 
 _CACHED_BYTES = 2**28
@@ -46,16 +47,17 @@ class Items:
         self.usable = np.arange(starts[-1]) > self.wildcard_of + self.ordered
         self.usable[self.starts[1:] - 1] = relation.missing == "value"
         self.usable &= np.bincount(self.cells.ravel(), minlength=starts[-1]) > 0
-        self.block = lru_cache(_CACHED_BYTES // (len(relation) // 8 + 200))(self._block)
+        self._forget_blocks()
 
     def __len__(self) -> int:
         return len(self.conditions)
 
-    def meets(self, item: int, rows: Integers | slice = slice(None)) -> Flags:
-        cells = self.cells[rows, self.attribute_of[item]]
-        flags: Flags = cells >= item if self.ordered else cells == item
-        flags |= cells == self.wildcard_of[item]
-        return flags
+    def among(self, rows: Integers) -> "Items":
+        """Return the same items on only these rows."""
+        fewer = copy(self)
+        fewer.cells = self.cells.take(rows, axis=0)
+        fewer._forget_blocks()
+        return fewer
 
     def hits(self, rows: Integers | slice = slice(None)) -> Integers:
         """Count for each item how many of `rows` meet it."""
@@ -78,11 +80,21 @@ class Items:
         return within
 
     def rows_in(self, mask: int) -> Integers:
-        return np.flatnonzero(unpack(to_words([mask], len(self.cells)), len(self.cells)))
+        return set_bits(to_words([mask], len(self.cells)))[1]
 
-    def _block(self, item: int) -> int:
-        return as_mask(self.meets(item))
+    def _forget_blocks(self) -> None:
+        cells, ordered = self.cells, self.ordered
+        attribute_of, wildcard_of = self.attribute_of, self.wildcard_of
+        column = cache(lambda at: cells[:, at].copy())
+
+        @lru_cache(_CACHED_BYTES // (len(cells) // 8 + 200))
+        def block(item: int) -> int:
+            own = column(attribute_of[item])
+            meets = own >= item if ordered else own == item
+            return as_mask(meets | (own == int(wildcard_of[item])))
+
+        self.block = block
 
 
 def as_mask(flags: Flags) -> int:
-    return to_masks(pack(flags[None]))[0]
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")

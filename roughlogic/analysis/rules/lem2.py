@@ -7,11 +7,14 @@ those of the concept: unions of the characteristic sets of its own rows.
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import accumulate
+from operator import and_
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from roughlogic.analysis.rules.items import as_mask
+from roughlogic.analysis.rules.lem2_goal import Goal
 from roughlogic.analysis.rules.rule_set import RuleSet
 from roughlogic.analysis.rules.searching import RuleTarget, all_series
 from roughlogic.analysis.rules.set_cover import needed_in_turn
@@ -19,15 +22,15 @@ from roughlogic.analysis.rules.tally import RuleTally
 from roughlogic.approximation.relation import Integers, Relation
 from roughlogic.errors import StoppedError
 from roughlogic.runtime import progress
+from roughlogic.runtime.bitsets import mask_of
 from roughlogic.runtime.deadline import Deadline
 
 
 class Grown(NamedTuple):
-    goal: int  # the rows that were still to be covered
     added: list[int]  # the items, as they were chosen
     borrowed: int | None  # if those led nowhere, the row whose own items were taken instead
     kept: list[int]  # without the needless ones
-    covered: int
+    covered: Integers
 
 
 class Covering(NamedTuple):
@@ -41,7 +44,14 @@ class Covering(NamedTuple):
     @property
     def kept(self) -> list[int]:
         """The places in `grown` of the rules that are not needless."""
-        return needed_in_turn([rule.covered for rule in self.grown])
+        return needed_in_turn([rule.covered for rule in self.grown], self.rows.bit_length())
+
+    def goals(self) -> Iterator[int]:
+        """Yield for each rule the rows that were still to be covered."""
+        goal = self.rows
+        for rule in self.grown:
+            yield goal
+            goal &= ~mask_of(rule.covered.tolist())
 
 
 class Lem2:
@@ -59,7 +69,7 @@ class Lem2:
         self.block_sizes = items.hits()
         in_order = np.lexsort([first_rows, items.attribute_of])
         self.pairs: list[int] = in_order[items.usable[in_order]].tolist()  # as they first occur
-        self._ranks = np.argsort(np.lexsort([first_rows, items.attribute_of, self.block_sizes]))
+        self._by_rank = np.lexsort([first_rows, items.attribute_of, self.block_sizes])
         self.coverings: list[Covering] = []
         self.complete = False
         with suppress(StoppedError):
@@ -85,16 +95,6 @@ class Lem2:
         reason = self._deadline.stop_reason
         return replace(tally.rules(), complete=self.complete, stop_reason=reason)
 
-    def merits(self, goal: Integers, added: list[int]) -> Integers:
-        """Rate each item: by its rows in `goal`, then the smaller block, then the first.
-
-        Only an item that may come after those `added` has a merit above 0.
-        """
-        merits = self.items.hits(goal) * len(self.items) - self._ranks
-        for at in self.items.attribute_of[added].tolist():
-            merits[self.items.starts[at] : self.items.starts[at + 1]] = 0
-        return merits
-
     def _approximations(self, target: RuleTarget) -> tuple[int, int]:
         if self._relation.partitions():
             blocks = self._relation.blocks(self._relation.everything)
@@ -114,25 +114,33 @@ class Lem2:
 
     def _cover(self, covering: Covering) -> None:
         self.coverings.append(covering)
-        goal, size = covering.rows, covering.rows.bit_count()
-        while goal:
-            progress.report("covering rows", f"of {covering.decision}", 1 - goal.bit_count() / size)
-            covering.grown.append(rule := self._grow(goal, covering.rows))
-            goal &= ~rule.covered
-
-    def _grow(self, goal: int, approximation: int) -> Grown:
-        items, rows, added, borrowed = self.items, self.items.rows_in(goal), list[int](), None
-        strays = outside = self.everything & ~approximation
-        while strays and (merits := self.merits(rows, added)).max(initial=0) > 0:
+        goal = Goal(self.items, self._by_rank, self.items.rows_in(covering.rows))
+        size, outside = len(goal), self.everything & ~covering.rows
+        while left := len(goal):
             self._deadline.check()
-            added.append(best := int(merits.argmax()))
-            rows, strays = rows[items.meets(best, rows)], strays & items.block(best)
-        kept = list(added)
+            progress.report("covering rows", f"of {covering.decision}", 1 - left / size)
+            covering.grown.append(rule := self._grow(goal, outside))
+            goal.remove(rule.covered)
+
+    def _grow(self, goal: Goal, outside: int) -> Grown:
+        items, added, strays, borrowed = self.items, list[int](), outside, None
+        for item in goal.best_items() if strays else ():
+            added.append(item)
+            if not (strays := strays & items.block(item)):
+                break
         if strays:  # gaps have led to rows that only another row's characteristic set brought in
-            sets = self._characteristic_sets(items.rows_in(approximation))
-            borrowed = next(row for row, near in sets if near & goal and not near & outside)
-            kept = items.of_row(borrowed)
-        for item in list(kept):
-            if not items.matching(rest := [other for other in kept if other != item], outside):
-                kept = rest
-        return Grown(goal, added, borrowed, kept, items.matching(kept, self.everything))
+            sets = self._characteristic_sets(items.rows_in(self.everything & ~outside))
+            wanted = goal.in_table()
+            borrowed = next(row for row, near in sets if near & wanted and not near & outside)
+        kept = self._needed(added if borrowed is None else items.of_row(borrowed), outside)
+        return Grown(added, borrowed, kept, items.rows_in(items.matching(kept, self.everything)))
+
+    def _needed(self, body: list[int], outside: int) -> list[int]:
+        """Drop each item in turn if the others keep out all rows `outside`."""
+        blocks, kept = list(map(self.items.block, body)), []
+        later = [*accumulate(blocks[:0:-1], and_, initial=self.everything)][::-1]
+        for item, block, rest in zip(body, blocks, later, strict=False):
+            if rest & outside:
+                kept.append(item)
+                outside &= block
+        return kept

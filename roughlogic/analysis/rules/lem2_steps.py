@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from roughlogic.analysis.rules.conditions import UNKNOWN
 from roughlogic.analysis.rules.lem2 import Covering, Grown, Lem2
 from roughlogic.approximation.relation import Relation
@@ -10,6 +12,7 @@ from roughlogic.documents.notation import braced, counted, name
 from roughlogic.documents.parts import Formula, Grid, Heading, Note, Part
 from roughlogic.documents.result import Result
 from roughlogic.errors import InputError
+from roughlogic.runtime.bitsets import mask_of
 from roughlogic.runtime.deadline import Deadline, TimeLimit
 from roughlogic.tables.table import Table, check_table
 
@@ -83,12 +86,14 @@ class Lem2Derivation(Result):
 
         def steps(covering: Covering) -> Iterator[dict[str, Any]]:
             kept = set(covering.kept)
-            for place, rule in enumerate(covering.grown[:most]):
+            for place, (rule, goal) in enumerate(
+                zip(covering.grown[:most], covering.goals(), strict=False)
+            ):
                 yield {
-                    "goal": self._labels(rule.goal),
+                    "goal": self._labels(goal),
                     "added": pairs(rule.added),
                     "kept": pairs(rule.kept),
-                    "covers": self._labels(rule.covered),
+                    "covers": self._labels(mask_of(rule.covered.tolist())),
                     "needless": place not in kept,
                 }
 
@@ -127,21 +132,21 @@ class Lem2Derivation(Result):
         yield Heading(f"{kind} rules for {name(str(self._table.decision))} = {covering.decision}")
         yield f"The {side} approximation is {self._set(covering.rows)}."
         grown, kept = covering.grown[: self._most], set(covering.kept)
-        for number, rule in enumerate(grown, 1):
-            yield f"Rule {number}. The goal is {self._set(rule.goal)}."
+        for number, (rule, goal) in enumerate(zip(grown, covering.goals(), strict=False), 1):
+            yield f"Rule {number}. The goal is {self._set(goal)}."
             if rule.added:
                 header = ["pair taken", "rows of the goal", "why", "rows that match"]
-                yield Grid(header, list(self._choices(rule)))
+                yield Grid(header, list(self._choices(rule, goal)))
             yield from self._outcome(rule)
         if needless := [str(k + 1) for k in range(len(grown)) if k not in kept]:
             yield f"Needless, since the other rules cover its rows: rule {', '.join(needless)}."
 
-    def _choices(self, rule: Grown) -> Iterator[list[str]]:
-        run, items, goal, matching = self._run, self._run.items, rule.goal, self._run.everything
+    def _choices(self, rule: Grown, goal: int) -> Iterator[list[str]]:
+        items, sizes, matching = self._run.items, self._run.block_sizes, self._run.everything
         for step, item in enumerate(rule.added):
-            rows = items.rows_in(goal)
-            hits, sizes = items.hits(rows), run.block_sizes
-            rivals = (run.merits(rows, rule.added[:step]) > 0) & (hits == hits[item])
+            hits = items.hits(items.rows_in(goal))
+            is_taken = np.isin(items.attribute_of, items.attribute_of[rule.added[:step]])
+            rivals = ~is_taken & (hits == hits[item])
             why = "most rows"
             if (tied := int(rivals.sum())) > 1:
                 equal = int((sizes[rivals] == sizes[item]).sum())
@@ -157,7 +162,7 @@ class Lem2Derivation(Result):
         if dropped := [self._pair(item) for item in taken if item not in rule.kept]:
             yield f"It can do without {' and '.join(dropped)}."
         first, *others = [*map(self._pair, rule.kept)] or ["No condition"]
-        covers = f"covers {self._set(rule.covered)}"
+        covers = f"covers {self._set(mask_of(rule.covered.tolist()))}"
         yield Formula([first, *(f"∧ {pair}" for pair in others), covers])
 
     def _pair(self, item: int) -> str:

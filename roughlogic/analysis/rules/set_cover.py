@@ -1,10 +1,11 @@
-"""Greedy set cover. A set of rows is an `int`, with a bit for each."""
+"""Greedy set cover, and dropping the sets that a cover can do without."""
 
 import heapq
 from collections.abc import Sequence
-from itertools import accumulate
-from operator import or_
 
+import numpy as np
+
+from roughlogic.approximation.relation import Integers
 from roughlogic.runtime.deadline import Deadline
 
 
@@ -25,22 +26,24 @@ def greedy(sets: Sequence[int], deadline: Deadline) -> list[int]:
     return taken
 
 
-def needed(sets: Sequence[int]) -> list[int]:
-    """Drop the sets that cover nothing alone, the smallest first."""
-    ordered = sorted(sets, key=int.bit_count)
-    return [ordered[k] for k in needed_in_turn(ordered)]
+def needed(sets: Sequence[Integers], rows: int) -> list[int]:
+    """Return the places of the sets that remain when the smallest needless ones go first."""
+    order = np.argsort(list(map(len, sets)), kind="stable").tolist()
+    return [order[k] for k in needed_in_turn([sets[k] for k in order], rows)]
 
 
-def needed_in_turn(sets: Sequence[int]) -> list[int]:
+def needed_in_turn(sets: Sequence[Integers], rows: int) -> list[int]:
     """Return the places of the sets that remain when each in turn goes if the rest cover it.
 
-    >>> needed_in_turn([0b011, 0b110, 0b101])
+    >>> needed_in_turn(np.array([[0, 1], [1, 2], [0, 2]]), rows=3)
     [1, 2]
     """
-    later = list(accumulate(reversed(sets), or_, initial=0))[-2::-1]
-    kept, covered = [], 0
-    for place, (rows, rest) in enumerate(zip(sets, later, strict=False)):
-        if rows & ~(covered | rest):
+    times, kept = np.zeros(rows, np.int64), []
+    for own in sets:
+        times[own] += 1
+    for place, own in enumerate(sets):
+        if times[own].min() > 1:
+            times[own] -= 1
+        else:
             kept.append(place)
-            covered |= rows
     return kept
