@@ -26,13 +26,16 @@ NEVER = Deadline()
 CASES = [*((notion, "radius") for notion in MONOTONE), ("positive-region", "fuzzy")]
 
 
-@pytest.fixture(params=["numpy", "compiled"])
+@pytest.fixture(params=["numpy", "compiled", "crowded"])
 def path(request, monkeypatch):
-    if request.param == "compiled":
+    if request.param == "crowded":
+        monkeypatch.setattr(search, "_CELLS_A_PAIR", 10**6)
+    if request.param != "numpy":
         monkeypatch.setattr(search, "NUMPY_CELLS", 0)
         monkeypatch.setattr(search, "_LEAF", 2)
         monkeypatch.setattr(search, "_MANY_ROWS", 2)
-        monkeypatch.setattr(search, "_CELLS_AT_ONCE", 300)
+        monkeypatch.setattr(search, "_CELLS_HELD", 300)
+        monkeypatch.setattr(search, "_CELLS_COMPARED", 50)
         monkeypatch.setattr(source, "NUMPY_CELLS", 0)
         monkeypatch.setattr(walks, "_LEAF_SCANS", 2)
 

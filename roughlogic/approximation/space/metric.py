@@ -36,6 +36,7 @@ class Metric:
         self._radius = radius
         self._degrees = np.full(len(classes), np.nan)  # on all attributes, once they are needed
         lows, weights = np.empty((len(columns), len(classes))), np.ones(len(columns))
+        grains = np.empty(len(columns))
         has_gaps = any(column.missing_cells for column in columns)
         highs = np.empty_like(lows) if has_gaps else lows
         for at, (column, points) in enumerate(zip(columns, self._points, strict=True)):
@@ -43,10 +44,11 @@ class Metric:
             low, high = (known.min(), known.max()) if len(known) else (0, 0)
             if column.numeric and high > low:
                 weights[at] = 1 / (high - low if width is None else float(width) * known.std())
+            grains[at] = weights[at] * (high - low) / max(1, len(points) - 1)
             # Missing cells start well below the others, so that a tree soon splits them off.
             lows[at] = np.append(points, 2 * low - high)[column.codes]
             highs[at] = np.append(points, high)[column.codes]
-        self.space = Space(lows, highs, weights, by_max=width is not None)
+        self.space = Space(lows, highs, weights, by_max=width is not None, grains=grains)
 
     def limits(self, rows: Integers, deadline: Deadline | None = None) -> Floats:
         """For each of `rows`, the distance that its neighbours are below."""

@@ -23,8 +23,10 @@ Goal = Literal["count", "any", "nearest"]
 
 NUMPY_CELLS = 10_000_000  # what numpy compares in the time that the kernels take to load
 _CELLS_A_CALL = 2000
-_CELLS_AT_ONCE = 300_000_000  # at most, between two looks at the deadline
-_LEAF = 64
+_CELLS_COMPARED, _CELLS_HELD = 20_000_000, 1_000_000  # between two looks at the deadline
+# In cells of a leaf: what an extra costs for each near pair, or else for each row in its own tree.
+_CELLS_A_PAIR, _CELLS_A_TREE = 8, 1500
+_LEAF = 48
 _MANY_ROWS = 1000
 
 
@@ -41,6 +43,7 @@ class Space:
     weights: Floats
     by_max: bool = False
     as_centres: tuple[Floats, Floats] | None = None  # if a row has other intervals as a centre
+    grains: Floats | None = None  # for each column, the mean gap between a value and the next
     spent: int = 0  # cells that numpy has compared
 
     @property
@@ -82,9 +85,16 @@ class NearbySearch:
         self._labels, self._rows, self._limits = labels, rows, limits
         self._sizes = np.bincount(labels)
         width = len(self._columns) + len(self._extras)
-        self._cells_a_row = len(labels) * (width + 1)
-        space.spent += len(rows) * self._cells_a_row + _CELLS_A_CALL * width
+        cells_a_row = len(labels) * (width + 1)
+        space.spent += len(rows) * cells_a_row + _CELLS_A_CALL * width
         self._is_small = space.spent <= NUMPY_CELLS
+        self._stride = 1 + _CELLS_HELD // (cells_a_row if self._is_small else 16 + len(extras))
+        self._saved = _CELLS_A_TREE * len(rows) // 16  # by one pass; a head start, as rows differ
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether so many rows proved near that a search for each extra would be quicker."""
+        return self._saved < 0
 
     def all(
         self, goal: Goal, deadline: Deadline, label: int | None = None, asked: Flags | None = None
@@ -104,18 +114,19 @@ class NearbySearch:
         none is near, the least distance is the limit.
         """
         answer = self._by_numpy if self._is_small else self._by_trees
-        stride = 1 + _CELLS_AT_ONCE // (300 if self._is_small else 1) // self._cells_a_row
         turns = self._turns if asked is None else self._turns[asked[self._turns]]
-        for start in range(0, len(turns), stride):
+        start = 0
+        while start < len(turns):
             deadline.check()
             if start:
                 progress.report("comparing rows", share=start / len(turns))
-            places = turns[start : start + stride]
+            places = turns[start : start + self._stride]
             rows, limits = self._rows[places], self._limits[places]
             if self._columns or self._extras:
                 found = answer(goal, rows, limits, label)
             else:
                 found = self._all_alike(goal, rows, limits, label)[:, None]
+            places, limits, start = places[: len(found)], limits[: len(found)], start + len(found)
             yield places, (found < limits[:, None]).astype(np.float64) if goal == "any" else found
 
     @cached_property
@@ -149,18 +160,18 @@ class NearbySearch:
         return np.column_stack(answers)
 
     def _by_trees(self, goal: Goal, rows: Integers, limits: Floats, label: int | None) -> Floats:
-        from roughlogic.approximation.space.tree_kernel import search
+        from roughlogic.approximation.space.tree_kernel import Centres, search
 
         roots = (0, len(self._sizes)) if label is None else (label, label + 1)
         skipped = self._labels[rows] if label is None else np.full(len(rows), -1)
-        columns = np.array(self._columns, np.intp)
-        centres = np.empty((len(rows), len(columns), 2))
-        for side, ends in enumerate(self._space.centres):
-            centres[:, :, side] = ends[columns, rows[:, None]]
+        centres = Centres(*self._space.centres, np.array(self._columns, np.int64))
         answers = np.empty((len(rows), len(self._extras) or 1))
         manner = self._space.by_max, goal == "count", goal == "any"
-        search(*self._grown, roots, rows, centres, skipped, limits, *manner, answers)
-        return answers
+        done, cells, pairs = search(
+            *self._grown, roots, rows, centres, skipped, limits, *manner, answers, _CELLS_COMPARED
+        )
+        self._saved += _CELLS_A_TREE * done + cells - _CELLS_A_PAIR * pairs
+        return answers[:done]
 
     @cached_property
     def _grown(self) -> tuple["Trees", "Extras", "Memory"]:
@@ -174,7 +185,11 @@ class NearbySearch:
         lows, highs = (ends[columns].take(order, axis=1) for ends in (space.lows, space.highs))
         boxes = np.empty((len(nodes), len(columns), 2))
         trees = Trees(order, lows, highs, space.weights[columns], nodes, boxes)
-        grow(trees, len(sizes), _LEAF)
+        # A search crosses a cut only from within its reach, so coarse columns are cut first.
+        grains = 0 if space.grains is None else space.grains[columns]
+        crossed = np.maximum(1 - grains / np.sqrt(self._limits.max()), 1e-3)
+        grow(trees._replace(weights=trees.weights / crossed), len(sizes), _LEAF)
         lows, highs = (ends[self._extras].T.copy() for ends in (space.lows, space.highs))
-        memory = Memory(np.empty(len(nodes), np.int64), np.empty(len(nodes)), np.empty(len(order)))
+        stack, floors = np.empty(len(nodes), np.int64), np.empty(len(nodes))
+        memory = Memory(np.empty((len(columns), 2)), stack, floors, np.empty(len(order)))
         return trees, Extras(lows, highs, space.weights[self._extras]), memory

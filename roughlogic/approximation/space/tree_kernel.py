@@ -32,7 +32,16 @@ class Extras(NamedTuple):
     weights: Floats
 
 
+class Centres(NamedTuple):
+    """The intervals of the rows that are searched around: by column of the space, then by row."""
+
+    lows: Floats
+    highs: Floats
+    columns: Integers  # those that the trees have
+
+
 class Memory(NamedTuple):
+    centre: Floats  # for each column, its low and its high
     stack: Integers  # a place for each node
     floors: Floats  # the distance of each node in the stack
     distances: Floats  # of a leaf's rows
@@ -125,22 +134,27 @@ def search(
     memory: Memory,
     roots: tuple[int, int],
     rows: Integers,
-    centres: Floats,
+    centres: Centres,
     skipped: Integers,
     limits: Floats,
     by_max: bool,
     counts: bool,
     one_is_enough: bool,
     answers: Floats,
-) -> None:
+    quota: int,
+) -> tuple[int, int, int]:
     """Search a range of `roots` for each of `rows`, but for the one that it has `skipped`.
 
     Its line of `answers` gets the number of rows nearer than its limit, or else the least distance
-    up to that limit: for each extra column, or once if there is none.
+    up to that limit: for each extra column, or once if there is none. It stops early once it has
+    compared `quota` cells. Return the rows done, the cells of leaves, and the pairs given extras.
     """
-    stack, floors, nodes = memory.stack, memory.floors, trees.nodes
-    for index in range(len(rows)):
-        centre, found, limit = centres[index], answers[index], limits[index]
+    centre, stack, floors, nodes = memory.centre, memory.stack, memory.floors, trees.nodes
+    index = cells = pairs = 0
+    while index < len(rows) and cells + pairs * answers.shape[1] < quota:
+        x, found, limit = rows[index], answers[index], limits[index]
+        for at, column in enumerate(centres.columns):
+            centre[at, 0], centre[at, 1] = centres.lows[column, x], centres.highs[column, x]
         for at in range(len(found)):
             found[at] = 0.0 if counts else limit
         bound, worst = limit, 0  # no row at the bound or beyond it changes an answer
@@ -165,6 +179,7 @@ def search(
             start = nodes[node, START]
             distances = memory.distances[: nodes[node, STOP] - start]
             _measure(trees, start, centre, by_max, distances)
+            cells += len(distances) * (1 + len(centre))
             near = 0
             for place in range(len(distances)):
                 near += distances[place] < bound
@@ -176,8 +191,16 @@ def search(
                 if distance >= bound:
                     continue
                 if len(extras.weights):
-                    x, y = rows[index], trees.order[start + place]
-                    _extend(extras, x, y, distance, by_max, limit * counts, found)
+                    pairs += 1
+                    _extend(
+                        extras,
+                        x,
+                        trees.order[start + place],
+                        distance,
+                        by_max,
+                        limit * counts,
+                        found,
+                    )
                 else:
                     found[0] = distance
                 if not counts and found[worst] < bound:
@@ -187,3 +210,5 @@ def search(
                     bound = found[worst]
                     if one_is_enough and bound < limit:
                         bound = 0.0
+        index += 1
+    return index, cells, pairs

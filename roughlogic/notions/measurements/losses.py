@@ -15,7 +15,7 @@ from roughlogic.notions.view import View
 from roughlogic.runtime.bitsets import members
 from roughlogic.runtime.deadline import Deadline
 
-_MOST_ROWS_IN_ONE_PASS = 1000  # with no column to build on, which leaves all pairs to compare
+_MOST_REMEMBERED = 256  # losses of sets
 
 
 def measured_loss(notion: Notion, full: View) -> Loss | None:
@@ -56,20 +56,28 @@ class MeasuredLoss(Loss):
         self._sought = range(self._labels.max() + 1) if by_class or as_one_class else [None]
         self._rows = np.arange(len(metric.labels)) if row is None else np.array([row])
         self._limits = np.ones(len(self._rows)) if goal == "nearest" else metric.limits(self._rows)
+        self._known: dict[int, Amount] = {}
 
     def of(self, chosen: int, deadline: Deadline) -> Amount:
-        amount: Amount = self._totals(chosen, (), deadline).item()
+        if (amount := self._known.get(chosen)) is None:
+            if len(self._known) >= _MOST_REMEMBERED:
+                self._known = {}
+            amount = self._known[chosen] = self._totals(chosen, (), deadline).item()
         return amount
 
     def extended(self, chosen: int, variables: Sequence[int], deadline: Deadline) -> NDArray[Any]:
-        if not len(variables) or (not chosen and len(self._rows) > _MOST_ROWS_IN_ONE_PASS):
-            return super().extended(chosen, variables, deadline)
-        return self._totals(chosen, variables, deadline)
+        return self._totals(chosen, variables, deadline) if len(variables) else np.empty(0)
 
     def _totals(self, chosen: int, extras: Sequence[int], deadline: Deadline) -> NDArray[Any]:
         columns, totals = list(members(chosen)), np.zeros(len(extras) or 1)
         search = NearbySearch(self._space, columns, self._labels, self._rows, self._limits, extras)
         for label in self._sought:
-            for _, found in search.parts(self._goal, deadline, label):
+            asked = None
+            if self._goal == "any" and label is not None:  # a row is its own neighbour
+                asked = self._labels[self._rows] != label
+                totals += np.count_nonzero(~asked)
+            for _, found in search.parts(self._goal, deadline, label, asked):
+                if search.is_crowded:
+                    return super().extended(chosen, extras, deadline)
                 totals += (1 - np.sqrt(found) if self._goal == "nearest" else found).sum(axis=0)
         return totals if self._goal == "nearest" else totals.astype(np.int64)
