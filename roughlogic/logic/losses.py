@@ -25,6 +25,7 @@ class Loss(ABC):
 
     tolerance = 0.0  # the share by which a loss in floating point may miss a threshold
     submodular = False  # whether a variable gains no more in a set than in any of its subsets
+    sets_a_batch = 1.0  # how many losses take as long as one batch of `search`
 
     def __init__(self, width: int) -> None:
         self.width = width

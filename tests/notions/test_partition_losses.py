@@ -65,7 +65,7 @@ def test_losses_equal_the_defined_ones(notion):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_walk_equals_a_test_of_every_set(notion, seed, monkeypatch):
     """Ten columns on both sides of a word's end are open, and slices and leases are short."""
-    monkeypatch.setattr(walk, "_WORK_A_SLICE", 3000)
+    monkeypatch.setattr(walk, "WORK_A_SLICE", 3000)
     monkeypatch.setattr(walk, "_SLOTS_A_LEASE", 16)
     table, never = noisy_table(seed, 60 * 3**seed, 10 + 60 * (seed == 0)), Deadline()
     names = table.attributes

@@ -20,7 +20,7 @@ from roughlogic.logic.losses import Loss
 from roughlogic.logic.minimum.bounds import Bounds
 from roughlogic.runtime.bitsets import to_masks
 
-_MOVES_A_BATCH = 8  # of local search, for each batch of a loss's own search
+_SETS_A_MOVE = 24  # about 6 in fact, so that local search gets a fifth of the time
 _NODES_A_MOVE = 8  # of branch and bound
 _WIDE = 64  # variables, past which submodular bounds save more than a compiled search does
 
@@ -71,9 +71,11 @@ def proof(
     if listing is not None:
         # A search that outgrows its memory leaves the work to one that needs none.
         with closing(listing), suppress(TooLargeError):
+            due = 0.0
             for batch in listing:
                 yield from (Found(chosen, True) for chosen in to_masks(batch))
-                yield from islice(moves, _MOVES_A_BATCH)
+                due = due % 1 + target.loss.sets_a_batch / _SETS_A_MOVE
+                yield from islice(moves, int(due))
             return
     for node, chosen in enumerate(sufficient_sets(target, budget), 1):
         if chosen is not None:

@@ -15,11 +15,12 @@ from roughlogic.notions.losses import partition_kernel as kernel
 from roughlogic.notions.losses.by_definition import DefinedLoss
 from roughlogic.notions.losses.partition_kernel import Integers, Partition, Splitter
 from roughlogic.notions.losses.partitions import Rows
-from roughlogic.notions.losses.walk import TreeWalk
+from roughlogic.notions.losses.walk import WORK_A_SLICE, TreeWalk
 from roughlogic.runtime.bitsets import members, to_words
 from roughlogic.runtime.deadline import Deadline
 
 _ENTRIES_BETWEEN_POLLS = 20_000_000
+_WORK_A_SET, _WORK_A_ROW = 20_000, 8  # of a loss by itself, in the units of the walk
 
 
 class PartitionLoss(Loss):
@@ -31,6 +32,7 @@ class PartitionLoss(Loss):
         super().__init__(len(relation.scales))
         self._rows = rows = Rows(relation, getattr(kernel, loss))
         self.submodular = rows.loss in (kernel.CONFLICTS, kernel.PAIRS)
+        self.sets_a_batch = WORK_A_SLICE / (_WORK_A_SET + _WORK_A_ROW * rows.count)
         self._base = rows.count * (rows.loss == kernel.GENERALIZED)  # ∂ is never empty
         self._room, self._lock = rows.room(), Lock()
         self._constant = Splitter(np.zeros(rows.count, np.uint32), 1)

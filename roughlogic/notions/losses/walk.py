@@ -23,7 +23,7 @@ from roughlogic.runtime.parallel import thread_pool, wait_for_any
 
 MOST_SLOTS = 2**28  # one for each set that is tried; each takes 4 bytes, once it is used
 _SLOTS_A_LEASE = 2**16
-_WORK_A_SLICE = 10_000_000
+WORK_A_SLICE = 10_000_000
 _SETS_A_SLICE = 2**14
 _HEAD_COLUMNS = 5  # and one more each time that the threads double
 
@@ -127,7 +127,7 @@ class TreeWalk:
                     f"too many sets to remember (over {MOST_SLOTS:,}); "
                     "a maximum size, fewer attributes or a larger epsilon may work"
                 )
-        return walk.found[: kernel.advance(self._tree, room, walk, _WORK_A_SLICE)].copy()
+        return walk.found[: kernel.advance(self._tree, room, walk, WORK_A_SLICE)].copy()
 
 
 def _is_done(worker: Worker) -> bool:
