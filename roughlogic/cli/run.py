@@ -100,9 +100,11 @@ class Run:
                 function = rl.read_clauses(self.file, self.given.get("format"), self.deadline)
             else:
                 function = rl.from_formula(formula, self.deadline)
-            self.supervisor.holds_results = self.partial
         else:
-            function = rl.discernibility(self.table(), **self.notion())
+            table = self.table()
+            self.supervisor.holds_results = False  # preparing many columns looks at no clock
+            function = rl.discernibility(table, **self.notion())
+        self.supervisor.holds_results = self.partial
         self.assumptions.update(function.assumptions)
         return function
 

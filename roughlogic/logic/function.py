@@ -56,6 +56,11 @@ class Function(Shown, ABC):
     def __init__(self, attributes: Sequence[str], assumptions: Mapping[str, Any]) -> None:
         self.attributes = tuple(attributes)
         self.assumptions = dict(assumptions)
+        self.note: Callable[[Deadline], dict[str, str]] | None = None  # one that takes work to find
+
+    def stated(self, deadline: Deadline) -> dict[str, Any]:
+        """Return the assumptions of an answer. They may have a note, if there is time for it."""
+        return self.assumptions | (self.note(deadline) if self.note else {})
 
     @cached_property
     def loss(self) -> Loss | None:
@@ -134,8 +139,8 @@ class Function(Shown, ABC):
         >>> sorted(rl.discernibility(rl.example("weather")).core())
         ['outlook', 'wind']
         """
-        names = self.names(self._core(Deadline.of(time_limit)))
-        return Core.of(names, self.attributes, self.assumptions)
+        names = self.names(self._core(deadline := Deadline.of(time_limit)))
+        return Core.of(names, self.attributes, self.stated(deadline))
 
     @property
     def clauses(self) -> tuple[frozenset[str], ...]:
@@ -149,9 +154,9 @@ class Function(Shown, ABC):
         >>> rl.families.ring(5).info().clauses
         5
         """
-        lengths = sizes(self.cnf(time_limit).words).tolist()
+        lengths = sizes(self.cnf(deadline := Deadline.of(time_limit)).words).tolist()
         extremes = (min(lengths), max(lengths)) if lengths else None
-        return ClauseSummary(list(self.attributes), len(lengths), extremes, self.assumptions)
+        return ClauseSummary(list(self.attributes), len(lengths), extremes, self.stated(deadline))
 
     @searching
     def reducts(self, *, cluster: Cluster = None, **options: Unpack[SearchOptions]) -> Reducts:
@@ -334,7 +339,7 @@ class Function(Shown, ABC):
             found = replace(found, kept=self._kept_by_reduct(found.reduct, query.deadline))
         elif found.sufficient is None and self.everything_holds and not query.forbid:
             found = replace(found, sufficient=frozenset(self.attributes))
-        assumptions = self.assumptions | query.constraints(self.attributes)
+        assumptions = self.stated(query.deadline) | query.constraints(self.attributes)
         assumptions |= stated_costs(self.attributes, costs)
         is_stopped = query.engine != "greedy" or query.deadline.expired
         reason = query.deadline.stop_reason if is_stopped else None
@@ -350,11 +355,13 @@ class Function(Shown, ABC):
         >>> [best.kept for best in rl.families.matching(4).tradeoff().sizes]
         [0.5, 1.0]
         """
-        from roughlogic.logic.graded.tradeoff import tradeoff
+        from roughlogic.logic.graded.tradeoff import DEFAULT_SECONDS, tradeoff
 
         query, loss = Query.parse(self.attributes, options), self._needed_loss("a trade-off")
-        assumptions = self.assumptions | query.constraints(self.attributes)
-        return tradeoff(self.attributes, loss, self.epsilon, query, assumptions)
+        deadline = query.deadline.or_default(DEFAULT_SECONDS)
+        found = tradeoff(self.attributes, loss, self.epsilon, query, deadline)
+        assumptions = self.stated(deadline) | query.constraints(self.attributes)
+        return replace(found, assumptions=assumptions)
 
     def to_cnf(self) -> "Boolean":
         """Return the absorbed clauses as a sympy expression.

@@ -15,7 +15,7 @@ from roughlogic.logic.query import Query
 from roughlogic.logic.results import Core
 from roughlogic.logic.streams import Batches, Listing
 from roughlogic.runtime.bitsets import mask_of, members
-from roughlogic.runtime.deadline import TimeLimit
+from roughlogic.runtime.deadline import Deadline, TimeLimit
 from roughlogic.runtime.files import StrPath, locked
 from roughlogic.runtime.seeds import generator
 
@@ -26,13 +26,13 @@ class Askable(Protocol):
     """What a question needs of a `Function`."""
 
     attributes: tuple[str, ...]
-    assumptions: dict[str, Any]
     counts_by_listing: bool
 
     @property
     def source(self) -> ClauseSource | None: ...
     def cnf(self, time_limit: TimeLimit = None, threads: int | None = None) -> Cnf: ...
     def core(self, time_limit: TimeLimit = None) -> Core: ...
+    def stated(self, deadline: Deadline) -> dict[str, Any]: ...
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ class Question:
     @property
     def assumptions(self) -> Mapping[str, Any]:
         """Those of the function, and the constraints."""
-        return self.function.assumptions | self.query.constraints(self.function.attributes)
+        function, query = self.function, self.query
+        return function.stated(query.deadline) | query.constraints(function.attributes)
 
     def names(self, mask: int) -> list[str]:
         return [self.function.attributes[position] for position in members(mask)]

@@ -70,6 +70,12 @@ def discernibility(
 
 def function_of(problem: Problem) -> Function:
     """Return the function with the fastest engines that the problem's structure allows."""
+    function = _fastest_function(problem)
+    function.note = problem.note
+    return function
+
+
+def _fastest_function(problem: Problem) -> Function:
     if problem.has_pair_clauses:
         return _TableFunction(problem, TableClauses(problem))
     attributes, assumptions = problem.table.attributes, problem.assumptions

@@ -1,10 +1,10 @@
 """A table with a notion and a relation: all that decides what its reducts are."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from roughlogic.approximation.relation import RELATION_KEYWORDS, Relation
 from roughlogic.approximation.thresholds import Threshold, epsilon_of
 from roughlogic.documents.notation import name
-from roughlogic.errors import InputError
+from roughlogic.errors import InputError, StoppedError
 from roughlogic.logic.losses import Loss
 from roughlogic.notions.demands import Demands
 from roughlogic.notions.losses.by_definition import DefinedLoss
@@ -76,11 +76,15 @@ class Problem:
             stated.setdefault("parameters", []).append(parameter.name)
             value = getattr(self.notion, parameter.name)
             stated[parameter.name] = float(value) if isinstance(value, Fraction) else value
-        return stated if self._note is None else stated | {"note": self._note}
+        return stated
 
-    @cached_property
-    def _note(self) -> str | None:
-        return why_nothing_is_needed(self.notion, self._full) if self.row is None else None
+    def note(self, deadline: Deadline) -> dict[str, str]:
+        """Return what joins an answer's assumptions: why no attribute is needed, if time allows."""
+        if self._note is None and self.row is None:
+            with suppress(StoppedError):
+                why = why_nothing_is_needed(self.notion, self.full(deadline))
+                self._note = {"note": why} if why else {}
+        return self._note or {}
 
     @property
     def row_name(self) -> str | None:
@@ -129,7 +133,7 @@ class Problem:
     def under(self, notion: Notion) -> "Problem":
         """Return the same rows and relation under another notion."""
         other = copy(self)
-        other.notion = notion
+        other.notion, other._note = notion, None
         return other
 
     def restricted(self, attributes: Sequence[int]) -> "Problem":
@@ -195,6 +199,7 @@ class Problem:
         self.relation, self.table, self.row = relation, relation.table, row
         self._of_all_rows = View(relation, relation.everything, None, Deadline())
         self._full = self._of_all_rows if row is None else self._of_all_rows.of_row(row)
+        self._note: dict[str, str] | None = None
         self.loss: Loss | None = None
         if self.notion.has_loss(relation, row):
             measured = measured_loss(self.notion, self._full)

@@ -30,6 +30,7 @@ def why_nothing_is_needed(notion: Notion, full: View) -> str | None:
 
 
 def _has_certain_row(view: View) -> bool:
+    view.deadline.check()
     if view.relation.directed:
         return bool(view.consistent.any())
     return bool((view.memberships > 0 if view.relation.fuzzy else view.levels == 1).any())

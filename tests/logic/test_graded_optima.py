@@ -114,7 +114,8 @@ def minimum(solver, loss, epsilon, query, costs=None, every=False):
 
 
 def tradeoff(loss, epsilon, query):
-    return tradeoffs.tradeoff(NAMES[: loss.width], loss, epsilon, query, {})
+    deadline = query.deadline.or_default(tradeoffs.DEFAULT_SECONDS)
+    return tradeoffs.tradeoff(NAMES[: loss.width], loss, epsilon, query, deadline)
 
 
 @pytest.mark.parametrize("solver", [greedy, solve])

@@ -109,6 +109,12 @@ def test_an_empty_reduct_for_want_of_a_positive_region_is_explained(rows, option
         assert note is None if advice is None else advice in note and note in str(answer)
 
 
+def test_the_note_on_an_empty_reduct_is_sought_within_the_time_limit():
+    f = rl.discernibility(Oracle.parse("0>0 1>1 8>0 9>1").table(), similar=0.15)
+    assert "note" not in f.counts(time_limit=0).assumptions
+    assert "note" in f.counts().assumptions
+
+
 def test_majority_is_no_matter_of_pairs_where_three_classes_tie():
     table = Oracle.parse("00>0 00>1 01>1 01>2 10>2 10>0").table()
     function = rl.discernibility(table, notion="majority")

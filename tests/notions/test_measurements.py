@@ -33,6 +33,7 @@ def path(request, monkeypatch):
     if request.param != "numpy":
         monkeypatch.setattr(search, "NUMPY_CELLS", 0)
         monkeypatch.setattr(search, "_LEAF", 2)
+        monkeypatch.setattr(search, "_MOST_COLUMNS_CUT", 3)
         monkeypatch.setattr(search, "_MANY_ROWS", 2)
         monkeypatch.setattr(search, "_CELLS_HELD", 300)
         monkeypatch.setattr(search, "_CELLS_COMPARED", 50)
@@ -115,6 +116,19 @@ def test_text_is_at_distance_0_or_1(path):
 def test_what_has_no_meaning_is_refused(options, message):
     with pytest.raises(InputError, match=message):
         Relation(Table.from_arrays([[0], [1]], [0, 1]), **options)
+
+
+@pytest.mark.parametrize("options", [{"radius": 0.5}, {"fuzzy": 3}])
+def test_trees_agree_with_numpy_on_more_columns_than_they_cut(options, monkeypatch):
+    rng = np.random.default_rng(0)
+    cells = (rng.normal(size=(150, 1)) + 0.2 * rng.normal(size=(150, 90))).round(1)
+    table, chosen = Table.from_arrays(cells, (cells[:, 0] > 0).astype(int)), 2**85 - 1
+    found = []
+    for most in (10**12, 0):
+        monkeypatch.setattr(search, "NUMPY_CELLS", most)
+        loss = loss_of(table, notion="positive-region", **options)
+        found.append([loss.of(chosen, NEVER), *loss.extended(chosen, range(85, 90), NEVER)])
+    assert 0 < found[0][0] < 150 and found[1] == pytest.approx(found[0])
 
 
 def test_a_loss_heeds_its_deadline(path):

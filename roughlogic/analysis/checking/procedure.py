@@ -65,7 +65,7 @@ def verdict(evidence: Evidence, attributes: Iterable[str], deadline: Deadline) -
     chosen = tuple(function.ordered(function.names(mask_of_names(attributes, function.attributes))))
     progress.report("checking", "whether the set is enough")
     clash = evidence.clash(chosen, deadline)
-    found = Check(chosen, evidence.goal, function.assumptions, evidence.table, clash)
+    found = Check(chosen, evidence.goal, function.stated(deadline), evidence.table, clash)
     if clash is not None:
         return replace(found, minimal=False)
 

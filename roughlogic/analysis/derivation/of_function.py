@@ -18,7 +18,6 @@ from roughlogic.runtime.deadline import Deadline
 class FunctionDerivation(Derivation):
     def __init__(self, function: Function, most_rows: int, deadline: Deadline) -> None:
         self._work = work = Solution(attributes=function.attributes, most_rows=most_rows)
-        self._function = function
         if isinstance(function, FormulaFunction):
             work.written, total = function.written[:MOST_LISTED], len(function.written)
         else:
@@ -28,13 +27,14 @@ class FunctionDerivation(Derivation):
         with work.noting_obstacles():
             absorb(work, function, deadline)
             list_reducts(work, function, deadline)
+        self._assumptions = function.stated(deadline)
         steps = _Steps(work)
         self._parts = steps.parts(function, total)
         self.left_out = tuple(steps.left_out)
 
     @property
     def assumptions(self) -> Mapping[str, Any]:
-        return self._function.assumptions
+        return self._assumptions
 
     @property
     def complete(self) -> bool:

@@ -33,7 +33,7 @@ class TableDerivation(Derivation):
 
     @property
     def assumptions(self) -> dict[str, Any]:
-        return self._work.problem.assumptions
+        return self._work.problem.assumptions | self._work.note
 
     @property
     def complete(self) -> bool:

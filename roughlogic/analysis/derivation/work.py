@@ -41,6 +41,7 @@ class Work(Solution):
     cells: dict[Pair, int] = field(default_factory=dict)  # each pair once, unless order matters
     trials: list[Trial] = field(default_factory=list)  # in place of cells, where pairs do not tell
     all_trials: bool = True
+    note: dict[str, str] = field(default_factory=dict)
 
 
 def work_out(problem: Problem, most_rows: int, deadline: Deadline) -> Work:
@@ -62,6 +63,7 @@ def work_out(problem: Problem, most_rows: int, deadline: Deadline) -> Work:
         else:
             _try_subsets(work, deadline)
         list_reducts(work, function, deadline)
+    work.note = problem.note(deadline)
     return work
 
 

@@ -27,6 +27,7 @@ _CELLS_COMPARED, _CELLS_HELD = 20_000_000, 1_000_000  # between two looks at the
 # In cells of a leaf: what an extra costs for each near pair, or else for each row in its own tree.
 _CELLS_A_PAIR, _CELLS_A_TREE = 8, 1500
 _LEAF = 48
+_MOST_COLUMNS_CUT = 64  # a tree has too few levels to use more
 _MANY_ROWS = 1000
 
 
@@ -56,6 +57,17 @@ class Space:
         for at in columns:
             total = self.joined(total, at, xs, ys)
         return total
+
+    def copy(
+        self, columns: list[int], rows: Integers | slice, target: Floats, deadline: Deadline
+    ) -> None:
+        """Write the lows of some cells to `target[0]`, and their highs to `target[1]`."""
+        stride = 16 + _CELLS_HELD // self.lows.shape[1]
+        for start in range(0, len(columns), stride):
+            deadline.check()
+            some = columns[start : start + stride]
+            for side, ends in zip(target, (self.lows, self.highs), strict=True):
+                side[start : start + len(some)] = ends[some][:, rows]
 
     def joined(self, distances: Floats, at: int, xs: Integers, ys: Integers) -> Floats:
         lows, highs = self.centres
@@ -89,6 +101,7 @@ class NearbySearch:
         space.spent += len(rows) * cells_a_row + _CELLS_A_CALL * width
         self._is_small = space.spent <= NUMPY_CELLS
         self._stride = 1 + _CELLS_HELD // (cells_a_row if self._is_small else 16 + len(extras))
+        self._grown: tuple[Trees, Extras, Memory] | None = None
         self._saved = _CELLS_A_TREE * len(rows) // 16  # by one pass; a head start, as rows differ
 
     @property
@@ -114,6 +127,8 @@ class NearbySearch:
         none is near, the least distance is the limit.
         """
         answer = self._by_numpy if self._is_small else self._by_trees
+        if not self._is_small and (self._columns or self._extras) and len(self._rows):
+            self._grown = self._grown or self._grow(deadline)
         turns = self._turns if asked is None else self._turns[asked[self._turns]]
         start = 0
         while start < len(turns):
@@ -132,7 +147,7 @@ class NearbySearch:
     @cached_property
     def _turns(self) -> Integers:
         """The places in `rows`, with near rows together, since those search the same leaves."""
-        if self._is_small or not self._columns or len(self._rows) < _MANY_ROWS:
+        if not self._grown or len(self._rows) < _MANY_ROWS:
             return np.arange(len(self._rows))
         places = np.full(len(self._labels), -1)
         places[self._rows] = np.arange(len(self._rows))
@@ -162,6 +177,7 @@ class NearbySearch:
     def _by_trees(self, goal: Goal, rows: Integers, limits: Floats, label: int | None) -> Floats:
         from roughlogic.approximation.space.tree_kernel import Centres, search
 
+        assert self._grown
         roots = (0, len(self._sizes)) if label is None else (label, label + 1)
         skipped = self._labels[rows] if label is None else np.full(len(rows), -1)
         centres = Centres(*self._space.centres, np.array(self._columns, np.int64))
@@ -173,23 +189,30 @@ class NearbySearch:
         self._saved += _CELLS_A_TREE * done + cells - _CELLS_A_PAIR * pairs
         return answers[:done]
 
-    @cached_property
-    def _grown(self) -> tuple["Trees", "Extras", "Memory"]:
+    def _grow(self, deadline: Deadline) -> tuple["Trees", "Extras", "Memory"]:
         from roughlogic.approximation.space.tree_kernel import Extras, Memory, Trees, grow
 
         space, columns, sizes = self._space, self._columns, self._sizes
-        order = np.argsort(self._labels, kind="stable")
+        order, cut = np.argsort(self._labels, kind="stable"), columns[:_MOST_COLUMNS_CUT]
         nodes = np.zeros((len(sizes) + 8 * len(order) // _LEAF, 3), np.int64)
         nodes[: len(sizes), 1] = stops = np.cumsum(sizes)
         nodes[: len(sizes), 0] = stops - sizes
-        lows, highs = (ends[columns].take(order, axis=1) for ends in (space.lows, space.highs))
-        boxes = np.empty((len(nodes), len(columns), 2))
-        trees = Trees(order, lows, highs, space.weights[columns], nodes, boxes)
+        ends, extras = np.empty((2, len(columns), len(order))), self._extras
+        space.copy(cut, order, ends, deadline)
         # A search crosses a cut only from within its reach, so coarse columns are cut first.
-        grains = 0 if space.grains is None else space.grains[columns]
-        crossed = np.maximum(1 - grains / np.sqrt(self._limits.max()), 1e-3)
-        grow(trees._replace(weights=trees.weights / crossed), len(sizes), _LEAF)
-        lows, highs = (ends[self._extras].T.copy() for ends in (space.lows, space.highs))
+        grains = 0 if space.grains is None else space.grains[cut]
+        steering = space.weights[cut] / np.maximum(1 - grains / np.sqrt(self._limits.max()), 1e-3)
+        trees = Trees(order, ends[0], ends[1], steering, nodes, np.empty((len(nodes), len(cut), 2)))
+        node, count = 0, len(sizes)
+        while node < count:
+            deadline.check()
+            node, count = grow(trees, node, count, _LEAF, _CELLS_COMPARED)
+        space.copy(columns[len(cut) :], order, ends[:, len(cut) :], deadline)
+        ends = np.empty((2, len(order), len(extras)))
+        space.copy(extras, slice(None), ends.transpose(0, 2, 1), deadline)
         stack, floors = np.empty(len(nodes), np.int64), np.empty(len(nodes))
-        memory = Memory(np.empty((len(columns), 2)), stack, floors, np.empty(len(order)))
-        return trees, Extras(lows, highs, space.weights[self._extras]), memory
+        return (
+            trees._replace(weights=space.weights[columns]),
+            Extras(ends[0], ends[1], space.weights[extras]),
+            Memory(np.empty((len(columns), 2)), stack, floors, np.empty(len(order))),
+        )

@@ -11,6 +11,7 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 START, STOP, CHILD = range(3)  # a node: its range of `order`, and its first child or 0
+_COLUMNS_A_LOOK = 16  # at whether any row of a leaf is still near
 
 
 class Trees(NamedTuple):
@@ -21,7 +22,9 @@ class Trees(NamedTuple):
     highs: Floats
     weights: Floats
     nodes: Integers
-    boxes: Floats  # for each node and column, the least low and the greatest high
+    boxes: (
+        Floats  # for each node and each of the first columns, the least low and the greatest high
+    )
 
 
 class Extras(NamedTuple):
@@ -48,12 +51,15 @@ class Memory(NamedTuple):
 
 
 @kernel
-def grow(trees: Trees, roots: int, leaf: int) -> None:
-    """Split each node at the mean of its widest column, while there is room for more nodes."""
+def grow(trees: Trees, node: int, count: int, leaf: int, quota: int) -> tuple[int, int]:
+    """Split each node at the mean of its widest column, while there is room for more nodes.
+
+    It starts at `node`, of `count` so far, and returns both once it has read `quota` cells.
+    """
     order, lows, highs, weights, nodes, boxes = trees
-    node, count = 0, roots
-    while node < count:
+    while node < count and quota > 0:
         start, stop = nodes[node, START], nodes[node, STOP]
+        quota -= (stop - start) * len(weights)
         widest, width, cut = -1, 0.0, 0.0
         for column in range(len(weights)):
             least, most, top, total = np.inf, -np.inf, -np.inf, 0.0
@@ -81,6 +87,7 @@ def grow(trees: Trees, roots: int, leaf: int) -> None:
             nodes[count + 1, START], nodes[count + 1, STOP] = middle, stop
             count += 2
         node += 1
+    return node, count
 
 
 @step
@@ -95,7 +102,7 @@ def _joined(distance: float, above: float, below: float, weight: float, by_max: 
 @step
 def _floor(trees: Trees, node: int, centre: Floats, by_max: bool) -> float:
     distance = 0.0
-    for at in range(len(trees.weights)):
+    for at in range(trees.boxes.shape[1]):
         above = centre[at, 0] - trees.boxes[node, at, 1]
         below = trees.boxes[node, at, 0] - centre[at, 1]
         distance = _joined(distance, above, below, trees.weights[at], by_max)
@@ -103,10 +110,11 @@ def _floor(trees: Trees, node: int, centre: Floats, by_max: bool) -> float:
 
 
 @step
-def _measure(trees: Trees, start: int, centre: Floats, by_max: bool, distances: Floats) -> None:
-    for place in range(len(distances)):
-        distances[place] = 0.0
-    for at in range(len(trees.weights)):
+def _measure(
+    trees: Trees, start: int, first: int, centre: Floats, by_max: bool, distances: Floats
+) -> None:
+    """Add a few columns, from the `first`, to the distances of a leaf's rows."""
+    for at in range(first, min(first + _COLUMNS_A_LOOK, len(centre))):
         lows, highs, weight = trees.lows[at, start:], trees.highs[at, start:], trees.weights[at]
         low, high = centre[at, 0], centre[at, 1]
         for place in range(len(distances)):
@@ -157,6 +165,7 @@ def search(
             centre[at, 0], centre[at, 1] = centres.lows[column, x], centres.highs[column, x]
         for at in range(len(found)):
             found[at] = 0.0 if counts else limit
+        cells += 4 * len(centre)
         bound, worst = limit, 0  # no row at the bound or beyond it changes an answer
         top = 0
         for root in range(roots[0], roots[1]):
@@ -178,11 +187,15 @@ def search(
                 continue
             start = nodes[node, START]
             distances = memory.distances[: nodes[node, STOP] - start]
-            _measure(trees, start, centre, by_max, distances)
-            cells += len(distances) * (1 + len(centre))
-            near = 0
             for place in range(len(distances)):
-                near += distances[place] < bound
+                distances[place] = 0.0
+            near, column = len(distances), 0
+            while near and column < len(centre):
+                _measure(trees, start, column, centre, by_max, distances)
+                near, column = 0, column + _COLUMNS_A_LOOK
+                for place in range(len(distances)):
+                    near += distances[place] < bound
+            cells += len(distances) * (1 + min(column, len(centre)))
             if counts and not len(extras.weights):
                 found[0] += near
                 continue

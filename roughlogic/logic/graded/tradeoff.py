@@ -4,12 +4,11 @@ Forward selection gives every size a set. Then the sizes are proved, smallest fi
 local search on those that are left.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, takewhile
-from typing import Any
 
 from roughlogic.errors import InputError, NoReductError, StoppedError
 from roughlogic.logic.graded.greedy import forward
@@ -32,9 +31,12 @@ def tradeoff(
     loss: Loss | None,
     epsilon: Fraction,
     query: Query,
-    assumptions: Mapping[str, Any],
+    deadline: Deadline,
 ) -> Tradeoff:
-    """Go on until a set keeps 1 − `epsilon`, or all that the constraints leave within reach."""
+    """Go on until a set keeps 1 − `epsilon`, or all that the constraints leave within reach.
+
+    The `deadline` is that of `query` or, if that has none, the default.
+    """
     if loss is None:
         raise InputError("a trade-off needs a notion with a monotone loss, and this has none")
     if query.limit is not None:
@@ -44,12 +46,11 @@ def tradeoff(
     largest = min(query.largest, query.width - query.forbid.bit_count())
     if query.require & query.forbid or largest < max(1, query.require.bit_count()):
         raise NoReductError("no set meets the constraints")
-    given = query.deadline
-    query = replace(query, deadline=given.or_default(DEFAULT_SECONDS))
+    given, query = query.deadline, replace(query, deadline=deadline)
     try:
         front = _Front(loss, epsilon, query)
     except StoppedError:
-        return Tradeoff((), False, assumptions, _why_stopped(given))
+        return Tradeoff((), False, remark=_why_stopped(given))
     remark = _why_stopped(given) if not front.run() else ""
     sizes = tuple(
         BestSet(
@@ -65,7 +66,7 @@ def tradeoff(
         remark = remark or "greedy"
     elif loss.kept(loss.ends(given)[0], given) == 1:
         remark = "the empty set keeps all, too"
-    return Tradeoff(sizes, complete, assumptions, remark)
+    return Tradeoff(sizes, complete, remark=remark)
 
 
 def _why_stopped(given: Deadline) -> str:
