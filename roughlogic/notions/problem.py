@@ -34,6 +34,8 @@ class Problem:
     `table` lacks any rows that were dropped. Attributes and rows go by position in it.
     """
 
+    _note: dict[str, str] | None  # once it is known
+
     def __init__(
         self,
         table: Table,
@@ -199,7 +201,7 @@ class Problem:
         self.relation, self.table, self.row = relation, relation.table, row
         self._of_all_rows = View(relation, relation.everything, None, Deadline())
         self._full = self._of_all_rows if row is None else self._of_all_rows.of_row(row)
-        self._note: dict[str, str] | None = None
+        self._note = None
         self.loss: Loss | None = None
         if self.notion.has_loss(relation, row):
             measured = measured_loss(self.notion, self._full)
