@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import roughlogic as rl
-from roughlogic.analysis.rules import finding, lem2_goal, searching
+from roughlogic.analysis.rules import finding, lem2_goal, search_loop, searching
 from roughlogic.analysis.rules.lem2_steps import explain_lem2
 
 GAPS = [
@@ -114,6 +114,7 @@ def test_all_minimal_rules_that_meet_a_confidence_and_a_support(seed, monkeypatc
     run = searching._run
     monkeypatch.setattr(searching, "_run", lambda *state, compiled: run(*state, seed % 11 < 5))
     monkeypatch.setattr(searching, "_RULES_AT_ONCE", 3)
+    monkeypatch.setattr(search_loop, "_ROWS_AT_ONCE", 64 if seed % 11 < 5 else 1)  # 64 is compiled
     case, least = graded_case(seed)
     most = [None, 2, None, 0, None, None, 1, None, None, None, None, None, None][seed % 13]
     expected = case.minimal(**least, most=9 if most is None else most)

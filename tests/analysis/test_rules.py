@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import roughlogic as rl
-from roughlogic.analysis.rules import RuleSet, exact, matching, minimal, tally, voting
+from roughlogic.analysis.rules import RuleSet, exact, matching, minimal, searching, tally, voting
 from tests.oracle import Oracle, random_oracle
 
 RELATIONS = [{}, {"missing": "any"}, {"missing": "any", "similar": Fraction(2, 3)}]
@@ -43,12 +43,15 @@ def check_figures(oracle, rules, expected):
         assert rule.coverage == rule.support / sum(str(d) in counts for d in oracle.decisions)
 
 
-@pytest.fixture(params=["python", "compiled, in small pieces", "by subsets"])
+@pytest.fixture(params=["python", "compiled, in small pieces", "by subsets", "by search"])
 def either_path(request, monkeypatch):
     def by_subsets(examples, *_):
         return request.param == "by subsets" and examples.relation.partitions()
 
     monkeypatch.setattr(exact, "subsets_are_quicker", by_subsets)
+    if request.param == "by search":
+        monkeypatch.setattr(searching, "_EXAMPLES_A_PAIR", 0)
+        monkeypatch.setattr(searching, "_RULES_AT_ONCE", 2)
     if request.param != "python":
         monkeypatch.setattr(minimal, "_FEW_EXAMPLES", 0)
         monkeypatch.setattr(minimal, "_EXAMPLES_A_TASK", 2)
@@ -404,3 +407,13 @@ def test_a_later_version_is_refused(tmp_path):
     (path := tmp_path / "rules.json").write_text(VERSION_1["json"].replace(": 1,", ": 3,"))
     with pytest.raises(rl.InputError, match="version 3"):
         RuleSet.load(path)
+
+
+def test_a_tall_table_has_the_same_rules_by_any_way_and_a_limit_leaves_no_class_out(monkeypatch):
+    rng = np.random.default_rng(0)
+    X = rng.integers(3, size=(1500, 10))
+    table = rl.Table.from_arrays(X, (X[:, :3].sum(axis=1) + rng.integers(2, size=1500)) > 3)
+    searched = sorted(map(repr, rl.rules(table)))
+    assert {rule.decisions for rule in rl.rules(table, limit=20)} >= {("False",), ("True",)}
+    monkeypatch.setattr(searching, "_MOST_CONCLUSIONS", 0)
+    assert searched == sorted(map(repr, rl.rules(table)))

@@ -1,6 +1,6 @@
 """The classical rules, which conclude a row's generalized decision, with their rows counted."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import closing, suppress
 
 import numpy as np
@@ -13,6 +13,7 @@ from roughlogic.analysis.rules.matching import NO_CONDITION, Bodies, matches, re
 from roughlogic.analysis.rules.minimal import minimal_rules
 from roughlogic.analysis.rules.rule_list import Head, strongest_first
 from roughlogic.analysis.rules.rule_set import RuleSet
+from roughlogic.analysis.rules.searching import rules_by_search, search_is_quicker
 from roughlogic.analysis.rules.tally import check_count
 from roughlogic.analysis.rules.vocabulary import Vocabulary
 from roughlogic.approximation.relation import Integers, Relation
@@ -22,6 +23,8 @@ from roughlogic.runtime.bitsets import sizes
 from roughlogic.runtime.deadline import Deadline
 from roughlogic.tables.blocks import block_numbers, first_rows
 from roughlogic.tables.columns import Column
+
+_Listing = Callable[[Examples, Integers, Query], Generator[Found, None, None]]
 
 _CELLS_AT_ONCE = 2**22  # rules times attributes
 _COMPARISONS_AT_ONCE = 2**32  # rules times rows
@@ -34,12 +37,16 @@ def exact_rules(
     with suppress(StoppedError):
         examples = Examples(relation, query.deadline)
         chosen = np.flatnonzero((examples.levels[examples.conclusions] == 1) | (not certain))
-        listing = (
-            rules_by_subsets if subsets_are_quicker(examples, chosen, query) else minimal_rules
-        )
-        with closing((covering_rules if cover else listing)(examples, chosen, query)) as found:
+        listing = covering_rules if cover else _quickest_listing(examples, chosen, query)
+        with closing(listing(examples, chosen, query)) as found:
             complete = collector.take(examples, found, query.limit)
     return collector.rule_set(complete, query.deadline.stop_reason, dict(asked))
+
+
+def _quickest_listing(examples: Examples, chosen: Integers, query: Query) -> _Listing:
+    if subsets_are_quicker(examples, chosen, query):
+        return rules_by_subsets
+    return rules_by_search if search_is_quicker(examples, chosen) else minimal_rules
 
 
 class _RuleCollector:

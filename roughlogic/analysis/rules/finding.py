@@ -108,19 +108,15 @@ def rules(
     asked |= {"max_size": query.max_size, **({"method": method} if method else {})}
     asked |= {"confidence": float(share), "support": support or 1} if is_graded else {}
 
-    grown: RuleSet | None = None  # a cover that needs no list of all rules
-
     def listing(query: Query) -> RuleSet:
         if is_graded or relation.directed:
             return searched_rules(relation, share, support or 1, query, asked)
-        if grown and relation.partitions():  # far quicker, and the extra rules cover no row
-            conclusions = list(dict.fromkeys(head.decisions for head in grown.heads))
-            return searched_rules(relation, share, 1, query, asked, conclusions)
         return exact_rules(relation, query, asked, cover=False, certain=certain)
 
     if not cover:
         return listing(query)
     whole = replace(query, limit=None)
+    grown: RuleSet | None = None  # a cover that needs no list of all rules
     if method == "lem2":
         grown = Lem2(relation, certain, query.deadline, asked).rules()
     elif not is_graded and not relation.directed:

@@ -1,23 +1,25 @@
 """All minimal rules with a confidence and a support, on values or, under dominance, on bounds."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from roughlogic.analysis.rules import search_loop
 from roughlogic.analysis.rules.building import frame_of
+from roughlogic.analysis.rules.distinct_rows import Examples, Found
 from roughlogic.analysis.rules.items import Items
 from roughlogic.analysis.rules.matching import NO_CONDITION, Bodies, bodies_of
 from roughlogic.analysis.rules.rule_set import RuleSet
 from roughlogic.analysis.rules.search_loop import (
+    ALL,
     DEPTH,
     NODES,
     NONE,
-    UNSORTED,
+    WORK,
     WRITTEN,
     RuleGoal,
     Stack,
@@ -27,16 +29,15 @@ from roughlogic.approximation.relation import Flags, Integers, Relation
 from roughlogic.errors import StoppedError
 from roughlogic.logic.query import Query
 from roughlogic.runtime import progress
+from roughlogic.runtime.bitsets import pack
 from roughlogic.runtime.loading import kernels_are_loaded
 from roughlogic.tables.blocks import block_numbers, first_rows
 from roughlogic.tables.columns import Column
 
-_INTERPRETED_WORK = 500_000  # about what Python does while the compiled loop would load
-_WORK_AT_ONCE, _COMPILED_SPEED = 100_000, 300
+_INTERPRETED_WORK = 100_000  # about what Python does while the compiled loop would load
+_WORK_AT_ONCE, _COMPILED_SPEED = 25_000, 1200
 _RULES_AT_ONCE, _COMPARISONS_AT_ONCE = 2**14, 2**30  # rules, and rules times rows
-
-
-Conclusions = Sequence[tuple[str, ...]]
+_EXAMPLES_A_PAIR, _MOST_CONCLUSIONS = 50, 10  # the first, for each pair of conclusions
 
 
 class RuleTarget(NamedTuple):
@@ -62,23 +63,15 @@ class Series(NamedTuple):
         return self.numbers.take(ordered[:, :longest])
 
 
-def all_series(
-    relation: Relation, asked: Mapping[str, Any], conclusions: Conclusions = ()
-) -> tuple[RuleSet, list[Series]]:
-    """Return a frame, and a series for each conclusion or one for "at least" and "at most".
-
-    Without `conclusions`, each class is one.
-    """
+def all_series(relation: Relation, asked: Mapping[str, Any]) -> tuple[RuleSet, list[Series]]:
+    """Return a frame, and a series for each class or one for "at least" and "at most"."""
     table, decision = relation.table, relation.table.decision_column
     assert decision is not None
     classes = {decision.values[code]: code for code in np.flatnonzero(decision.counts).tolist()}
     if not relation.directed:
         items = Items(relation)
         numbers = np.append(np.arange(len(items)), NO_CONDITION)
-        targets = [
-            RuleTarget(names, np.isin(decision.codes, [classes[name] for name in names]))
-            for names in conclusions or [(name,) for name in classes]
-        ]
+        targets = [RuleTarget((name,), decision.codes == code) for name, code in classes.items()]
         frame = frame_of(relation, items.conditions, asked)
         return frame, [Series([target], items, numbers) for target in targets]
 
@@ -107,10 +100,9 @@ def searched_rules(
     support: int,
     query: Query,
     asked: Mapping[str, Any],
-    conclusions: Conclusions = (),
 ) -> RuleSet:
     """Return the minimal rules, or those that were found within the limits of `query`."""
-    frame, series = all_series(relation, asked, conclusions)
+    frame, series = all_series(relation, asked)
     tally, complete = RuleTally(frame, relation.table), True
     sizes = np.arange(len(relation) + 1, dtype=object)
     needed = (-(-sizes * confidence.numerator // confidence.denominator)).astype(np.int64)
@@ -130,6 +122,33 @@ def searched_rules(
     return replace(tally.rules(), complete=complete, stop_reason=query.deadline.stop_reason)
 
 
+def search_is_quicker(examples: Examples, chosen: Integers) -> bool:
+    """It starts anew for each conclusion, but finds a rule once however many examples give it."""
+    conclusions = len(np.unique(examples.conclusions[chosen]))
+    is_tall = len(chosen) > _EXAMPLES_A_PAIR * conclusions**2
+    return examples.relation.partitions() and is_tall and conclusions <= _MOST_CONCLUSIONS
+
+
+def rules_by_search(
+    examples: Examples, chosen: Integers, query: Query
+) -> Generator[Found, None, None]:
+    """Yield the classical rules of the conclusions that the `chosen` examples have.
+
+    These take turns, so that a listing that is cut short has rules for each.
+    """
+    items = Items(examples.relation).among(examples.rows)
+    hits, needed = items.hits(), np.arange(len(examples) + 1)
+    attribute_of = np.append(items.attribute_of, examples.width)
+    runs = []
+    for conclusion in np.unique(examples.conclusions[chosen]):
+        sides = np.array([examples.conclusions == conclusion, examples.opposed(conclusion)], int)
+        runs.append(_Search(items, hits, needed, 1, query).run(sides[0], sides[1]))
+    for origins, bodies in filter(None, chain.from_iterable(zip_longest(*runs))):
+        flags = np.zeros((len(bodies), examples.width + 1), np.bool_)
+        np.put_along_axis(flags, attribute_of[bodies], True, axis=1)
+        yield origins, pack(flags[:, :-1])
+
+
 def _search(
     series: Series, needed: Integers, support: int, query: Query
 ) -> Iterator[tuple[RuleTarget, Bodies]]:
@@ -137,63 +156,88 @@ def _search(
     if support > rows:
         return
     blocks = block_numbers(map(Column.of_codes, items.cells.T), rows)
-    cells, copies = items.cells[first_rows(blocks)], np.bincount(blocks)
-    largest = min(query.largest, len(cells))  # each condition has a critical row of its own
-    # Rare items come last, and so get the most candidates. Weaker bounds stay first.
-    hits = items.hits()
-    candidates = np.argsort(-hits, kind="stable")[: np.count_nonzero(hits >= support)]
-    stack = _stack(len(cells), len(items), cells.shape[1], largest)
-    at_once = min(_RULES_AT_ONCE, _COMPARISONS_AT_ONCE // rows + 1)
-    remembers = items.ordered or bool(needed[rows] < rows)
-    spent = 0 if cells.size < _WORK_AT_ONCE else _INTERPRETED_WORK
+    search = _Search(items.among(first_rows(blocks)), items.hits(), needed, support, query)
+    copies = np.bincount(blocks)
     for target in series.targets:
         query.deadline.check()
-        right = np.bincount(blocks[target.holds], minlength=len(cells))
-        if right.sum() >= needed[rows]:
-            yield target, np.full((1, 1), NONE)
+        right = np.bincount(blocks[target.holds], minlength=len(copies))
+        for _, chosen in search.run(right, copies - right, f"for {' or '.join(target.decisions)}"):
+            yield target, chosen
+        if right.sum() >= needed[rows]:  # the later conclusions follow from this "always"
             return
-        arrays = cells.ravel(), items.starts, items.attribute_of, right, copies - right, needed
-        goal = RuleGoal(*arrays, support, largest, items.ordered, remembers)
-        stack.counters[DEPTH], stack.cursors[0] = 0 if largest else -1, UNSORTED
-        stack.candidates[: len(candidates)], stack.candidate_counts[0] = candidates, len(candidates)
+
+
+class _Search:
+    """The search on distinct rows. The conclusion of each run follows from that of the last."""
+
+    def __init__(
+        self, items: Items, hits: Integers, needed: Integers, support: int, query: Query
+    ) -> None:
+        cells, self._deadline = items.cells.view(np.uint32), query.deadline
+        largest = min(query.largest, len(cells))  # each condition has a critical row of its own
+        # Rare items come last, and so get the most candidates. Weaker bounds stay first.
+        self._candidates = np.argsort(-hits, kind="stable")[: np.count_nonzero(hits >= support)]
+        self._stack = _stack(len(cells), len(items), cells.shape[1], largest)
+        turn = _RULES_AT_ONCE if query.limit is None else query.limit // _MOST_CONCLUSIONS + 1
+        self._at_once = min(_RULES_AT_ONCE, turn, _COMPARISONS_AT_ONCE // len(needed) + 1)
+        self._spent = 0 if cells.size < _INTERPRETED_WORK // 10 else _INTERPRETED_WORK
+        highest = items.starts[items.attribute_of + 1] if items.ordered else np.arange(len(items))
+        remembers = items.ordered or bool(needed[-1] < len(needed) - 1)
+        arrays = cells, items.starts, items.attribute_of, highest, None, None, needed
+        self._goal = RuleGoal(*arrays, support, largest, items.ordered, remembers)
+
+    def run(
+        self, right: Integers, wrong: Integers, aim: str = ""
+    ) -> Iterator[tuple[Integers, Bodies]]:
+        """Yield rules as the first right row that each matches, and its items."""
+        goal, stack = self._goal._replace(right=right, wrong=wrong), self._stack
+        if right.sum() >= goal.needed[right.sum() + wrong.sum()]:
+            yield np.flatnonzero(right)[:1], np.full((1, 1), NONE)
+            return
+        stack.counters[DEPTH], stack.cursors[0] = 0 if goal.largest else -1, NONE
+        stack.counts[0, ALL] = count = len(self._candidates)
+        stack.candidates[0, :count] = self._candidates
         while stack.counters[DEPTH] >= 0:
-            query.deadline.check()
-            progress.report("finding rules", f"for {' or '.join(target.decisions)}")
-            if stack.counters[NODES] + 3 * largest > len(stack.trie):
+            self._deadline.check()
+            progress.report("finding rules", aim)
+            if stack.counters[NODES] + 3 * goal.largest > len(stack.trie):
                 stack = stack._replace(trie=np.resize(stack.trie, 2 * len(stack.trie)))
-            stack = stack._replace(found=np.full(at_once * largest, NONE, np.int32))
-            stack.counters[WRITTEN] = 0
-            _run(goal, stack, compiled=spent >= _INTERPRETED_WORK or kernels_are_loaded())
-            spent += _WORK_AT_ONCE
-            yield target, stack.found[: stack.counters[WRITTEN]].reshape(-1, largest)
+            found = np.full((self._at_once, goal.largest + 1), NONE, np.int32)
+            self._stack = stack = stack._replace(found=found)
+            _run(goal, stack, compiled=self._spent >= _INTERPRETED_WORK or kernels_are_loaded())
+            self._spent += max(0, _WORK_AT_ONCE - stack.counters[WORK])
+            found = found[: stack.counters[WRITTEN]]
+            yield found[:, 0].astype(np.int64), found[:, 1:]
 
 
 def _stack(rows: int, items: int, width: int, largest: int) -> Stack:
-    def zeros(count: int, kind: type = np.int64) -> Any:
-        return np.zeros(count, kind)
-
     depths = largest + 1
     stack = Stack(
-        counters=np.array([0, 3, 0]),
-        **{name: zeros(depths * rows, np.int32) for name in ("rows", "critical_for")},
-        candidates=zeros(depths * items, np.int32),
-        **{name: zeros(depths) for name in ("row_counts", "candidate_counts", "ending_counts")},
-        **{name: zeros(depths) for name in ("skipped", "cursors", "path", "marks")},
-        **{name: zeros(items) for name in ("rights", "wrongs", "spare")},
-        **{name: np.full(width, NONE) for name in ("chosen", "active", "caps")},
+        counters=np.array([0, 3, 0, 0]),
+        rows=np.zeros((depths, rows), np.uint32),
+        **{name: np.zeros((depths, depths), np.int32) for name in ("read", "filled")},
+        candidates=np.zeros((depths, items), np.int32),
+        counts=np.zeros((depths, 3), np.int64),
+        **{name: np.zeros(depths, np.int64) for name in ("matching", "cursors", "path", "marks")},
+        sums=np.zeros(items, np.int64),
+        active=np.zeros(width, np.uint32),
+        spare=np.zeros(max(rows, items), np.int32),
+        **{name: np.full(width, NONE) for name in ("chosen", "caps")},
         trie=np.full(3 * depths, NONE, np.int32),
-        found=zeros(0, np.int32),
+        found=None,
     )
-    stack.rows[:rows], stack.critical_for[:rows], stack.row_counts[0] = range(rows), NONE, rows
+    stack.rows[0], stack.matching[0] = np.arange(rows), rows
     return stack
 
 
 def _run(goal: RuleGoal, stack: Stack, compiled: bool) -> None:
+    stack.counters[WRITTEN], stack.counters[WORK] = 0, _WORK_AT_ONCE
     if compiled:
         from roughlogic.analysis.rules import search_kernel
 
-        search_kernel.search(goal, stack, _WORK_AT_ONCE * _COMPILED_SPEED)
+        stack.counters[WORK] *= _COMPILED_SPEED
+        search_kernel.search(goal, stack)
         return
     # A memoryview yields Python integers, which are faster than numpy's.
     views = RuleGoal._make(part.data if isinstance(part, np.ndarray) else part for part in goal)
-    search_loop.search(views, Stack._make(part.data for part in stack), _WORK_AT_ONCE)
+    search_loop.search(views, Stack._make(part.data for part in stack))
