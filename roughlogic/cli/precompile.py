@@ -12,7 +12,7 @@ def call_every_kernel() -> None:
     import roughlogic as rl
     from roughlogic.analysis.random_tables import random_table
     from roughlogic.logic.lists.encoder import SetEncoder
-    from roughlogic.logic.minimum.prover_race import call_kernels
+    from roughlogic.logic.minimum.prover_race import call_kernel
 
     function = rl.discernibility(random_table(2000, 30, values=3, relevant=3))
     function.count(max_size=3, engine="search")
@@ -21,7 +21,8 @@ def call_every_kernel() -> None:
     encoder = SetEncoder("text", pairs.attributes)
     for batch in pairs.batches(engine="search"):
         encoder.prepare(batch)
-    call_kernels()
+    for method in ("plain", "local", "priced"):
+        call_kernel(method)
     with TemporaryDirectory() as folder:
         rl.write_clauses(rl.families.random(70, 50, 0.07), path := Path(folder, "sparse.cnf"))
         rl.read_clauses(path).count()

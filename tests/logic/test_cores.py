@@ -46,6 +46,18 @@ def test_its_steps_end_where_the_public_call_does():
         assert sum(w for w, v in zip(soft.wght, model, strict=False) if v > 0) == plain.cost
 
 
+def test_hardening_keeps_just_the_models_within_its_cost():
+    for soft, hard in cases():
+        least = solved(soft, hard)[1][-1]
+        for most in (least - 1, least):
+            solver = CoreSolver(soft, Deadline())
+            solver.add_hard(hard)
+            while not solver.is_unsatisfiable and (solver.step() is None or solver.assume_more()):
+                solver.harden(most)
+            assert solver.is_unsatisfiable == (most < least)
+            assert solver.is_unsatisfiable or solver.cost == least
+
+
 def test_every_call_to_the_solver_has_a_budget_and_leaves_signals_alone(monkeypatch):
     calls, solve_limited = [], Solver.solve_limited
 

@@ -33,6 +33,8 @@ def racing(monkeypatch):
     """Start the race at once, in rounds so short that every task is paused and split."""
     monkeypatch.setattr(portfolio, "_OPENING_WORK", 0)
     monkeypatch.setattr(portfolio, "_FEW_VARIABLES", 0)
+    monkeypatch.setattr(portfolio, "_LONG_CLAUSE", 3)
+    monkeypatch.setattr(portfolio, "_HEAD_START", 1_000_000)
     monkeypatch.setattr(prover_race, "_TRIAL", 0)
     monkeypatch.setattr(branching, "_LEAST_QUOTA", 20_000)
 
@@ -100,6 +102,17 @@ def test_threads_change_no_answer(racing):
             answer = function.minimum(costs, threads=1, **options)
             assert (answer.cost, answer.optimal) == (least, True)
             assert answer == function.minimum(costs, threads=3, **options)
+
+
+@pytest.mark.parametrize(
+    ("width", "count", "length", "methods"),
+    [(50, 2000, 30, {"plain"}), (50, 220, 3, {"priced", "local"})],
+)
+def test_a_race_loads_only_the_kernels_that_suit_it(monkeypatch, width, count, length, methods):
+    loaded, load, rng = set(), prover_race._load_kernel, random.Random(1)
+    monkeypatch.setattr(prover_race, "_load_kernel", lambda one: loaded.add(one) or load(one))
+    clauses = [mask_of(rng.sample(range(width), length)) for _ in range(count)]
+    assert function_of(clauses, width).minimum().optimal and loaded == methods
 
 
 def test_thousands_of_variables_on_demand():

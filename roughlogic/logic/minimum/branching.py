@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roughlogic.logic.minimum.branching_kernel import ALL, explore, memory_for
+from roughlogic.logic.minimum import branching_kernel as kernel
 from roughlogic.logic.minimum.numbering import Numbering
 from roughlogic.logic.minimum.problem import HittingSetProblem
 from roughlogic.logic.minimum.relaxation import Relaxation
@@ -70,7 +70,7 @@ class Branching:
             self._target = self.bound + self._stride - 1
             self._work_before = self.work
             everything = pack(np.ones((1, self._numbering.width), np.bool_))
-            root = np.hstack([np.zeros_like(everything), everything, np.array([[ALL]])])
+            root = np.hstack([np.zeros_like(everything), everything, np.array([[kernel.ALL]])])
             self._stacks = [_Stack(root, self._prices)]
         self._target = min(self._target, budget)
         if len(self._order) < len(self._pool):
@@ -106,10 +106,12 @@ class Branching:
         prices = np.zeros(len(pool), np.int64)
         prices[: len(stack.prices)] = stack.prices
         finds = np.empty((_FINDS_AT_ONCE, frames.shape[1]), np.uint64)
-        limits = numbering.budget(self._target), self._problem.picks, self._priced
-        memory = memory_for(pool, len(frames), len(numbering.costs), self._priced)
+        limits = numbering.costs, numbering.budget(self._target), self._problem.picks
+        memory = kernel.memory_for(pool, len(frames))
+        pricing = kernel.pricing_for(pool, prices, numbering.width) if self._priced else ()
+        explore = kernel.explore_with_prices if self._priced else kernel.explore_plainly
         depth, found, work = explore(
-            pool, self._order, prices, numbering.costs, *limits, frames, depth, finds, quota, memory
+            pool, self._order, *limits, frames, depth, finds, quota, memory, pricing
         )
         return _Explored(
             _Stack(frames[:depth], prices), finds[:found], work + 40_000 + 3 * pool.size

@@ -6,12 +6,13 @@ candidates and kept side by side in `lists`. Row w of `lists`, a *plane*, holds 
 clause, and a last plane holds the clauses' numbers. One pass filters a child's list from that.
 
 A frame branches on its shortest clause, and a frame with room for one more variable is settled by
-the AND of its open clauses. With `priced`, frames are also bounded by Lagrangian relaxation: each
+the AND of its open clauses. With `pricing`, frames are also bounded by Lagrangian relaxation: each
 open clause has a price (its multiplier), and a variable's reduced cost is its cost less its
 clauses' prices. The prices plus the negative reduced costs sum to a lower bound.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,24 +52,29 @@ class BranchingMemory(NamedTuple):
     last_but_one: Numbers
     covering: Numbers  # whether every solution holds a branch variable
     branches: Words
+
+
+class Pricing(NamedTuple):
+    prices: Numbers  # of each clause
     members: NDArray[np.int32]  # of the open clauses, one after the other
     ends: Numbers  # of each clause in `members`
     reduced: Numbers  # this and the next have an entry for each variable
     pulls: NDArray[np.float64]
 
 
-def memory_for(pool: Words, frames: int, variables: int, priced: bool) -> BranchingMemory:
+def memory_for(pool: Words, frames: int) -> BranchingMemory:
     clauses, words = pool.shape
     starts, lengths, last_but_one, covering = np.empty((4, frames), np.int64)
     return BranchingMemory(
         np.empty((words + 1, 6 * (clauses + _PAD)), np.uint64),
         starts, lengths, last_but_one, covering,
         np.empty((frames, words), np.uint64),
-        np.empty(int(sizes(pool).sum()) if priced else 0, np.int32),
-        np.empty(clauses, np.int64),
-        np.empty(variables, np.int64),
-        np.empty(variables, np.float64),
     )  # fmt: skip
+
+
+def pricing_for(pool: Words, prices: Numbers, variables: int) -> Pricing:
+    members, ends = np.empty(int(sizes(pool).sum()), np.int32), np.empty(len(pool), np.int64)
+    return Pricing(prices, members, ends, np.empty(variables, np.int64), np.empty(variables))
 
 
 @step
@@ -218,124 +224,153 @@ def _reprice(
     return change
 
 
-@kernel
-def explore(
-    pool: Words, order: Numbers, prices: Numbers, costs: Numbers, budget: int, picks: int,
-    priced: bool, frames: Words, depth: int, finds: Words, quota: int, memory: BranchingMemory,
-) -> tuple[int, int, int]:  # fmt: skip
-    """Work on `frames[:depth]` until `quota` is spent or `finds` is full.
+@step
+def _tighten(
+    lists: Words, start: int, length: int, costs: Numbers, room: int, candidates: Words,
+    pricing: Pricing,
+) -> tuple[int, bool, int]:  # fmt: skip
+    """Raise the Lagrangian bound, and bar the candidates whose reduced costs exceed it.
 
-    Returns the new depth, the number of finds and the work done. A find is a frame whose chosen
-    variables hit all of `pool`; it is taken off the stack. A frame's last word is all ones, as the
-    mask for the plane of clause numbers. At most `picks` variables may be chosen.
+    Return a variable to branch on, or -1 if nothing fits the `room`; whether every solution holds
+    that variable; and the work done.
     """
-    clauses, words = pool.shape
-    first = clauses + _PAD
-    lists, starts, lengths, last_but_one, covering, branches, members, ends, reduced, pulls = memory
-    for place in range(clauses):
-        lists[words, place] = order[place]
-        for word in range(words):
-            lists[word, place] = pool[order[place], word]
-
-    top, listed_from = depth - 1, depth  # frames below `listed_from` have no list
-    found, work = 0, 0
-    while top >= 0 and found < len(finds) and work < quota:
-        # Take up the top frame: list its clauses afresh, or else step into its next branch.
-        variable = -1
-        if top < listed_from:
-            listed_from, source, length, starts[top] = top, 0, clauses, first
-        else:
-            source, length = starts[top], lengths[top]
-            others = ZERO
-            for word in range(words):
-                if variable < 0 and branches[top, word]:
-                    variable = 64 * word + lowest_bit(branches[top, word])
-                    branches[top, word] &= branches[top, word] - ONE
-                others |= branches[top, word]
-            if variable >= 0:
-                bit = ONE << np.uint64(variable & 63)
-                frames[top, words + (variable >> 6)] ^= bit
-                is_last = covering[top] and not others
-                work += 6 + 4 * words
-                if costs[variable] >= last_but_one[top] and not _can_finish(
-                    lists, source, length, variable, frames, top
-                ):
-                    top -= 1 if is_last else 0
-                    continue
-                if not is_last:  # the last child takes its parent's place
-                    top += 1
-                    for word in range(2 * words + 1):
-                        frames[top, word] = frames[top - 1, word]
-                    starts[top] = source + length + _PAD
-                    if starts[top] + length + _PAD > lists.shape[1]:
-                        listed_from, starts[top] = top, first
-                frames[top, variable >> 6] |= bit
-
-        # Filter its open clauses, and plan to branch on the shortest.
-        spent, size = _weigh(frames, top, words, costs)
-        room, start = budget - spent, starts[top]
-        cheapest = _keep_affordable(frames, top, words, costs, room if size < picks else -1)
-        bounded = priced and room >= 3 * cheapest and picks - size >= 3
-        work += 30 + size + (length * words >> 2)
-        planes = words + 1 if bounded else words
-        lengths[top] = length = _filter(lists, source, length, start, frames, top, planes)
-        if length == 0:
-            if room >= 0:
-                for word in range(2 * words + 1):
-                    finds[found, word] = frames[top, word]
-                found += 1
-            top -= 1
-            continue
-        shortest, place = _shortest(lists, start, length)
-        if shortest == 0:
-            top -= 1
-            continue
-        for word in range(words):
-            branches[top, word] = lists[word, place]
-        covering[top] = True
-        last_but_one[top] = 0 if picks - size <= 2 else room - 2 * cheapest + 1
-        if not bounded or shortest == 1:
-            continue
-
-        # Raise the Lagrangian bound. `slack` is what the budget has left above it.
+    prices, members, ends, reduced, pulls = pricing
+    for candidate in range(len(costs)):
+        reduced[candidate], pulls[candidate] = costs[candidate], 0.0
+    total = _charge_prices(lists, start, length, prices, members, ends, reduced, pulls)
+    work = 4 * ends[length - 1] + 3 * len(costs)
+    slack = HUGE  # what the budget has left above the bound
+    for _ in range(_PASSES):
+        total += _reprice(lists, start, length, prices, members, ends, reduced)
+        work += 2 * ends[length - 1] + 3 * length
+        before, slack = slack, room - total
         for candidate in range(len(costs)):
-            reduced[candidate], pulls[candidate] = costs[candidate], 0.0
-        total = _charge_prices(lists, start, length, prices, members, ends, reduced, pulls)
-        work += 4 * ends[length - 1] + 3 * len(costs)
-        slack = HUGE
-        for _ in range(_PASSES):
-            total += _reprice(lists, start, length, prices, members, ends, reduced)
-            work += 2 * ends[length - 1] + 3 * length
-            before, slack = slack, room - total
-            for candidate in range(len(costs)):
-                slack -= min(0, reduced[candidate])
-            if slack < 0 or 16 * (before - slack) < slack:  # refuted, or too slow to get there
-                break
-        if slack < 0:
-            top -= 1
-            continue
+            slack -= min(0, reduced[candidate])
+        if slack < 0 or 16 * (before - slack) < slack:  # refuted, or too slow to get there
+            break
+    best, strongest = -1, -1.0
+    for word in range(len(lists) - 1 if slack >= 0 else 0):
+        rest = candidates[word]
+        while rest:
+            candidate = 64 * word + lowest_bit(rest)
+            if reduced[candidate] > slack:
+                candidates[word] ^= rest & -rest
+            elif pulls[candidate] > 0:
+                strength = pulls[candidate] / (
+                    costs[candidate] + 4 * max(0, reduced[candidate]) + 1
+                )
+                if -reduced[candidate] > slack:
+                    strength = np.inf
+                if strength > strongest:
+                    best, strongest = candidate, strength
+            rest &= rest - ONE
+    return best, strongest == np.inf, work
 
-        # Fix variables by their reduced costs, then branch on one: with it, and without it.
-        best, strongest = -1, -1.0
-        for word in range(words):
-            branches[top, word] = ZERO
-            rest = frames[top, words + word]
-            while rest:
-                candidate = 64 * word + lowest_bit(rest)
-                if reduced[candidate] > slack:
-                    frames[top, words + word] ^= ONE << np.uint64(candidate & 63)
-                elif pulls[candidate] > 0:
-                    strength = pulls[candidate] / (
-                        costs[candidate] + 4 * max(0, reduced[candidate]) + 1
-                    )
-                    if -reduced[candidate] > slack:
-                        strength = np.inf
-                    if strength > strongest:
-                        best, strongest = candidate, strength
-                rest &= rest - ONE
-        if best < 0:
-            top -= 1
-            continue
-        branches[top, best >> 6] = ONE << np.uint64(best & 63)
-        covering[top] = strongest == np.inf
-    return top + 1, found, work
+
+@step
+def _leave_loose(
+    lists: Words, start: int, length: int, costs: Numbers, room: int, candidates: Words,
+    pricing: tuple[()],
+) -> tuple[int, bool, int]:  # fmt: skip
+    return -1, False, 0
+
+
+def _search_with(tighten: Callable[..., tuple[int, bool, int]]) -> Callable[..., Any]:
+    """Return the search as a kernel of its own, so that the plain one compiles no pricing."""
+
+    @kernel
+    def explore(
+        pool: Words, order: Numbers, costs: Numbers, budget: int, picks: int, frames: Words,
+        depth: int, finds: Words, quota: int, memory: BranchingMemory, pricing: Pricing | tuple[()],
+    ) -> tuple[int, int, int]:  # fmt: skip
+        """Work on `frames[:depth]` until `quota` is spent or `finds` is full.
+
+        Returns the new depth, the number of finds and the work done. A find is a frame whose chosen
+        variables hit all of `pool`; it is taken off the stack. A frame's last word is all ones, as
+        the mask for the plane of clause numbers. At most `picks` variables may be chosen.
+        """
+        clauses, words = pool.shape
+        first = clauses + _PAD
+        lists, starts, lengths, last_but_one, covering, branches = memory
+        for place in range(clauses):
+            lists[words, place] = order[place]
+            for word in range(words):
+                lists[word, place] = pool[order[place], word]
+
+        top, listed_from = depth - 1, depth  # frames below `listed_from` have no list
+        found, work = 0, 0
+        while top >= 0 and found < len(finds) and work < quota:
+            # Take up the top frame: list its clauses afresh, or else step into its next branch.
+            variable = -1
+            if top < listed_from:
+                listed_from, source, length, starts[top] = top, 0, clauses, first
+            else:
+                source, length = starts[top], lengths[top]
+                others = ZERO
+                for word in range(words):
+                    if variable < 0 and branches[top, word]:
+                        variable = 64 * word + lowest_bit(branches[top, word])
+                        branches[top, word] &= branches[top, word] - ONE
+                    others |= branches[top, word]
+                if variable >= 0:
+                    bit = ONE << np.uint64(variable & 63)
+                    frames[top, words + (variable >> 6)] ^= bit
+                    is_last = covering[top] and not others
+                    work += 6 + 4 * words
+                    if costs[variable] >= last_but_one[top] and not _can_finish(
+                        lists, source, length, variable, frames, top
+                    ):
+                        top -= 1 if is_last else 0
+                        continue
+                    if not is_last:  # the last child takes its parent's place
+                        top += 1
+                        for word in range(2 * words + 1):
+                            frames[top, word] = frames[top - 1, word]
+                        starts[top] = source + length + _PAD
+                        if starts[top] + length + _PAD > lists.shape[1]:
+                            listed_from, starts[top] = top, first
+                    frames[top, variable >> 6] |= bit
+
+            # Filter its open clauses, and plan to branch on the shortest.
+            spent, size = _weigh(frames, top, words, costs)
+            room, start = budget - spent, starts[top]
+            cheapest = _keep_affordable(frames, top, words, costs, room if size < picks else -1)
+            bounded = len(pricing) > 0 and room >= 3 * cheapest and picks - size >= 3
+            work += 30 + size + (length * words >> 2)
+            planes = words + 1 if bounded else words
+            lengths[top] = length = _filter(lists, source, length, start, frames, top, planes)
+            if length == 0:
+                if room >= 0:
+                    for word in range(2 * words + 1):
+                        finds[found, word] = frames[top, word]
+                    found += 1
+                top -= 1
+                continue
+            shortest, place = _shortest(lists, start, length)
+            if shortest == 0:
+                top -= 1
+                continue
+            for word in range(words):
+                branches[top, word] = lists[word, place]
+            covering[top] = True
+            last_but_one[top] = 0 if picks - size <= 2 else room - 2 * cheapest + 1
+            if not bounded or shortest == 1:
+                continue
+
+            # Branch on one variable instead: with it, and without it.
+            best, covering[top], effort = tighten(
+                lists, start, length, costs, room, frames[top, words:], pricing
+            )
+            work += effort
+            if best < 0:
+                top -= 1
+                continue
+            for word in range(words):
+                branches[top, word] = ZERO
+            branches[top, best >> 6] = ONE << np.uint64(best & 63)
+        return top + 1, found, work
+
+    return explore
+
+
+explore_plainly, explore_with_prices = _search_with(_leave_loose), _search_with(_tighten)

@@ -2,8 +2,8 @@
 
 `RC2.compute` cannot be paused, and a second thread would make the outcome depend on timing. So
 this runs the same loop under a budget of conflicts, with stratification: only heavy soft literals
-are assumed until they can all hold. Nothing is hardened and no core is exhausted, so hard clauses
-may be added at any time and `cost` is always a lower bound.
+are assumed until they can all hold. No core is exhausted, so hard clauses may be added at any time
+and `cost` is always a lower bound.
 
 It calls RC2's documented steps, but also sets their attributes and overrides `_call_oracle`.
 tests/logic/test_cores.py holds what that assumes of python-sat.
@@ -39,7 +39,8 @@ class CoreSolver(RC2):  # type: ignore[misc]
         super().__init__(formula, _SOLVER, minz=True)
         self.is_unsatisfiable = False
         self._deadline = deadline
-        self._stratum = max(formula.wght, default=0) // 2
+        self._heaviest = max(formula.wght, default=0)
+        self._stratum = self._heaviest // 2
         self._literals = self._work = 0
 
     @property
@@ -85,6 +86,17 @@ class CoreSolver(RC2):  # type: ignore[misc]
                 self.process_core()
                 sums += self.sums
         self.sels, self.sums = [literal for literal in soft if literal in self.sels_set], sums
+
+    def harden(self, most: int) -> None:
+        """Give up the models that cost more than `most`, by making hard what they must violate.
+
+        A learnt clause names each assumption that it rests on, so this shortens them all.
+        """
+        if (room := most - self.cost) < self._heaviest:
+            dear = [literal for literal in self.sels + self.sums if self.wght[literal] > room]
+            self.add_hard([literal] for literal in dear)
+            self.garbage.update(dear)
+            self.filter_assumps()
 
     def step(self) -> list[int] | None:
         """Return a model of the hard clauses, or else find a core or come nearer to either."""

@@ -17,7 +17,7 @@ class LocalSearch:
         self._problem, self._numbering = problem, numbering
         self._relaxation = Relaxation(problem, numbering, seed)
         self._taken_in = self._open_count = self._steps = 0
-        self.work = 0
+        self.work = self.work_of_best = 0
         start = to_words(list(problem.bounds.best)[:1] or [0], problem.width)
         self._state = LocalState(
             chosen=numbering.renumbered(start)[0],
@@ -54,7 +54,10 @@ class LocalSearch:
     def _check(self) -> None:
         bounds, chosen = self._problem.bounds, self._state.chosen
         upper = bounds.upper
-        if self._relaxation.accepts(chosen) and bounds.upper == upper:
+        accepted = self._relaxation.accepts(chosen)
+        if bounds.upper < upper:
+            self.work_of_best = self.work
+        elif accepted:
             # The set hits all clauses and yet is no better: a required attribute is redundant in
             # it, or only rounding made it look cheaper. A clause of all other variables forces the
             # search away. That clause may be false, which is safe since no bound uses this pool.

@@ -63,6 +63,7 @@ class MaxSat:
         bounds, goal = self._problem.bounds, self.work + work
         bounds.raise_lower(self.bound)
         while self.work < goal and not bounds.finished:
+            self._solver.harden(bounds.upper - (not bounds.every) - self._problem.taken_weight)
             self.step()
             bounds.raise_lower(self.bound)
 

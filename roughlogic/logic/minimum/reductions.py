@@ -10,7 +10,7 @@ from roughlogic.logic.clauses.incidence import as_lists
 from roughlogic.logic.minimum.problem import HittingSetProblem
 from roughlogic.runtime.bitsets import Words, mask_of, sizes, to_words
 
-_MOST_LITERALS = 20  # for each variable; denser clauses seldom reduce
+MOST_LITERALS = 20  # for each variable; denser clauses seldom reduce
 
 
 def reduce(problem: HittingSetProblem) -> Words | None:
@@ -18,7 +18,7 @@ def reduce(problem: HittingSetProblem) -> Words | None:
     source, bounds = problem.source, problem.bounds
     if not isinstance(source, Cnf) or bounds.every or bounds.query.require:
         return None
-    if sizes(source.words).sum() > _MOST_LITERALS * problem.width:
+    if sizes(source.words).sum() > MOST_LITERALS * problem.width:
         return None
     lists = as_lists(source.words & to_words([problem.free], problem.width))
     if not all(lists):
