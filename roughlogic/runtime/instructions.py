@@ -24,8 +24,11 @@ _WORD = ir.IntType(64)
 _INDEX = ir.IntType(32)
 _LANES = ir.VectorType(_WORD, LANES)
 _FLAGS = ir.VectorType(ir.IntType(1), LANES)
-_DOUBLES = ir.VectorType(ir.DoubleType(), 4)
 _HALVES = ir.VectorType(_INDEX, 8)  # of four words
+
+
+def _vector(bits: int, count: int) -> Any:
+    return ir.VectorType(ir.IntType(bits), count)
 
 
 def _packing(kept: int) -> Any:
@@ -49,7 +52,7 @@ class _VectorModel(models.PrimitiveModel):
 
 
 _lanes, _flags = _Vector("Lanes", 64), _Vector("Flags", 1)
-_word, _int, _array = types.uint64, types.int64, None
+_word, _int, _array, _any = types.uint64, types.int64, None, None
 
 
 class _Emitter:
@@ -87,19 +90,8 @@ class _Emitter:
         indices = ir.VectorType(_INDEX, len(places))(places)
         return self.builder.shuffle_vector(first, second or first, indices)
 
-    def as_lanes(self, lanes: Any) -> Any:
-        """Keep LLVM from turning lanes back into flags, which AVX2 must pack and unpack."""
-        if self.cpu_has("avx512f") or not self.cpu_has("avx2"):
-            return lanes
-        low, high = self.shuffle(lanes, range(4)), self.shuffle(lanes, range(4, 8))
-        low, high = (
-            self.call("llvm.arithmetic.fence.v4f64", _DOUBLES, self.builder.bitcast(half, _DOUBLES))
-            for half in (low, high)
-        )
-        return self.builder.bitcast(self.shuffle(low, range(LANES), high), _LANES)
-
     def bits(self, flags: Any) -> Any:
-        return self.builder.zext(self.builder.bitcast(flags, ir.IntType(LANES)), _WORD)
+        return self.builder.zext(self.builder.bitcast(flags, ir.IntType(flags.type.count)), _WORD)
 
 
 def _instruction(result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -180,31 +172,39 @@ def store(emit: _Emitter, array: Any, index: Any, lanes: Any) -> None:
     emit.builder.store(lanes, emit.address(array, index), align=8)
 
 
-@_instruction(_int, _array, _int, _lanes, _flags)
+@_instruction(_int, _array, _int, _lanes, _any)
 def store_where(emit: _Emitter, array: Any, index: Any, lanes: Any, flags: Any) -> Any:
-    """Write the flagged lanes side by side from `index`, and return the index after them."""
+    """Write the flagged lanes side by side from `index`, and return the index after them.
+
+    In place of flags it takes lanes, whose top bits then count. That is faster on AVX2.
+    """
     builder = emit.builder
+
+    def flagged(first: int, count: int) -> Any:
+        some = emit.shuffle(flags, range(first, first + count))
+        return builder.icmp_signed("<", some, some.type(None))
+
     address = emit.address(array, index)
     if emit.cpu_has("avx512f"):
         name = "llvm.x86.avx512.mask.compress.v8i64"
-        builder.store(emit.call(name, _LANES, lanes, lanes, flags), address, align=8)
-    elif emit.cpu_has("avx2"):  # each half is permuted as a table says
-        slot, bits = builder.bitcast(address, _WORD.as_pointer()), emit.bits(flags)
+        builder.store(emit.call(name, _LANES, lanes, lanes, flagged(0, LANES)), address, align=8)
+        return builder.add(index, builder.ctpop(emit.bits(flagged(0, LANES))))
+    if emit.cpu_has("avx2"):  # each half is permuted as a table says
         table = cgutils.global_constant(builder, f"packings{id(lanes)}", _PACKINGS)
         for first in (0, 4):
-            kept = builder.and_(builder.lshr(bits, _WORD(first)), _WORD(15))
+            kept = emit.bits(flagged(first, 4))
             order = builder.load(builder.gep(table, [_WORD(0), kept]))
             half = builder.bitcast(emit.shuffle(lanes, range(first, first + 4)), _HALVES)
             packed = emit.call("llvm.x86.avx2.permd", _HALVES, half, order)
-            builder.store(packed, builder.bitcast(slot, _HALVES.as_pointer()), align=8)
-            slot = builder.gep(slot, [builder.ctpop(kept)])
-    else:  # LLVM's own expansion is slower than branch-free stores
-        slot = builder.bitcast(address, _WORD.as_pointer())
-        bits = emit.bits(flags)
-        for lane in range(LANES):
-            builder.store(builder.extract_element(lanes, _INDEX(lane)), slot)
-            slot = builder.gep(slot, [builder.and_(builder.lshr(bits, _WORD(lane)), _WORD(1))])
-    return builder.add(index, builder.ctpop(emit.bits(flags)))
+            slot = builder.bitcast(emit.address(array, index, span=4), _HALVES.as_pointer())
+            builder.store(packed, slot, align=8)
+            index = builder.add(index, builder.ctpop(kept))
+        return index
+    for lane in range(LANES):  # LLVM's own expansion is slower than branch-free stores
+        word = builder.extract_element(lanes, _INDEX(lane))
+        builder.store(word, emit.address(array, index, span=1))
+        index = builder.add(index, emit.bits(flagged(lane, 1)))
+    return index
 
 
 @_instruction(_flags, _int)
@@ -224,25 +224,20 @@ def where(emit: _Emitter, flags: Any, chosen: Any, otherwise: Any) -> Any:
     return emit.builder.select(flags, chosen, otherwise)
 
 
-@_instruction(_lanes, _word)
-def lanes_of(emit: _Emitter, bits: Any) -> Any:
-    """All ones in lane k if `bits` has bit k, else 0."""
-    own = _LANES([1 << lane for lane in range(LANES)])
-    flags = emit.builder.icmp_unsigned("==", emit.builder.and_(emit.splat(bits), own), own)
-    return emit.as_lanes(emit.builder.sext(flags, _LANES))
-
-
-@_instruction(_lanes, _lanes, _lanes)
-def unless_zero(emit: _Emitter, tested: Any, lanes: Any) -> Any:
-    """`lanes`, but 0 where `tested` is 0."""
-    zero = emit.builder.sext(emit.builder.icmp_unsigned("==", tested, _LANES(None)), _LANES)
-    return emit.builder.and_(emit.builder.not_(emit.as_lanes(zero)), lanes)
-
-
-@_instruction(_word, _lanes)
-def top_bits(emit: _Emitter, lanes: Any) -> Any:
-    """The highest bit of each lane, that of lane k in bit k."""
-    return emit.bits(emit.builder.icmp_signed("<", lanes, _LANES(None)))
+@_instruction(_int, _lanes, _lanes)
+def zero_halves(emit: _Emitter, low: Any, high: Any) -> Any:
+    """A bit for each 32-bit half of a lane that is 0: 16 for `low`, then 16 for `high`."""
+    builder = emit.builder
+    halves = builder.bitcast(emit.shuffle(low, range(2 * LANES), high), _vector(32, 32))
+    if emit.cpu_has("avx2") and not emit.cpu_has("avx512f"):
+        # Packing saturates, so it keeps what is not 0. It also interleaves, which is undone last.
+        a, b, c, d = (emit.shuffle(halves, range(first, first + 8)) for first in (0, 8, 16, 24))
+        ab = emit.call("llvm.x86.avx2.packssdw", _vector(16, 16), a, b)
+        cd = emit.call("llvm.x86.avx2.packssdw", _vector(16, 16), c, d)
+        packed = emit.call("llvm.x86.avx2.packsswb", _vector(8, 32), ab, cd)
+        packed = builder.bitcast(packed, _HALVES)
+        halves = builder.bitcast(emit.shuffle(packed, (0, 4, 1, 5, 2, 6, 3, 7)), _vector(8, 32))
+    return emit.bits(builder.icmp_unsigned("==", halves, halves.type(None)))
 
 
 @_instruction(types.void, _array, _int, _array, _int)

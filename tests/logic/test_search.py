@@ -12,9 +12,10 @@ from roughlogic.logic.clauses.cnf import Cnf
 from roughlogic.logic.function import CnfFunction
 from roughlogic.logic.query import Query
 from roughlogic.logic.search import tree
+from roughlogic.logic.search.products import ProductTree, listing_tree
 from roughlogic.logic.search.tree import SearchTree, Want
 from roughlogic.logic.truth_table import minimal_hitting_sets
-from roughlogic.runtime.bitsets import mask_of, members, to_masks, to_words
+from roughlogic.runtime.bitsets import mask_of, members, sizes, to_masks, to_words
 
 
 def brute_force(clauses, used):
@@ -37,12 +38,14 @@ def listed(f, **options):
     return [mask for batch in f.batches(**options) for mask in to_masks(batch)]
 
 
-def run_in_steps(cnf, query, work):
-    search = SearchTree(cnf, query)
+def run_in_steps(cnf, query, work, make_tree=SearchTree):
+    search = make_tree(cnf, query)
     left, found = search.root, []
     while len(left):
         outcome = search.advance(left, Want.REDUCTS, work)
-        assert outcome.by_size.sum() == len(outcome.reducts)
+        assert np.array_equal(
+            outcome.by_size, np.bincount(sizes(outcome.reducts), None, cnf.width + 1)
+        )
         left = outcome.remaining
         found += to_masks(outcome.reducts)
     return found
@@ -112,7 +115,7 @@ def test_dualizing_twice_gives_the_clauses_back():
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_sparse_clauses_whose_nodes_repeat_match_the_truth_table(seed):
+def test_sparse_clauses_match_the_truth_table(seed):
     rng = random.Random(seed)
     core_size = rng.choice([0, 60])
     width = core_size + 20
@@ -124,6 +127,45 @@ def test_sparse_clauses_whose_nodes_repeat_match_the_truth_table(seed):
     assert sorted(run_in_steps(cnf, query, 10**9)) == sorted(
         to_masks(expected[query.admits(expected)])
     )
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_components_that_are_set_aside_match_the_truth_table(seed):
+    rng = random.Random(seed)
+    width = rng.choice([20, 100])
+    variables = rng.sample(range(width), 20)
+    clauses = [mask_of(variables[:2]), *random_clauses(rng, variables[2:7], 4, 1, 3)]
+    clauses += random_clauses(rng, variables[7:], 20, 2, 4)
+    cnf = Cnf(to_words(clauses, width), width)
+    require, forbid = (mask_of(rng.sample(variables[2:], rng.randint(0, 1))) for _ in range(2))
+    query = Query(width, require=require, forbid=forbid & ~require)
+    assert isinstance(listing_tree(cnf, query), ProductTree)
+    expected = minimal_hitting_sets(cnf)
+    expected = sorted(to_masks(expected[query.admits(expected)]))
+    for work in (1, 10**9):
+        assert sorted(run_in_steps(cnf, query, work, listing_tree)) == expected
+
+
+def test_a_product_goes_on_from_where_the_plain_search_stopped():
+    cnf, query = families.matching(16).cnf(), Query(16)
+    plain = SearchTree(cnf, query)
+    first = plain.advance(plain.root, Want.REDUCTS, 1)
+    rest = listing_tree(cnf, query).advance(first.remaining, Want.REDUCTS, 10**9)
+    found = to_masks(first.reducts) + to_masks(rest.reducts)
+    assert sorted(found) == sorted(to_masks(minimal_hitting_sets(cnf)))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_matrices_of_many_bands_match_the_truth_table(seed):
+    rng = random.Random(seed)
+    width = rng.choice([20, 90])
+    shortest = rng.randint(9, 13)
+    clauses = random_clauses(rng, rng.sample(range(width), 20), 12_000, shortest, shortest)
+    cnf = Cnf(to_words(clauses, width), width)
+    query = Query(width, max_size=rng.choice([None, 19 - shortest]))
+    expected = minimal_hitting_sets(cnf)
+    expected = sorted(to_masks(expected[query.admits(expected)]))
+    assert sorted(run_in_steps(cnf, query, 10**9)) == expected
 
 
 def test_the_children_of_a_branch_hold_what_remains():

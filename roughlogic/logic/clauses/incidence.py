@@ -6,10 +6,57 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from roughlogic.runtime.bitsets import Words, pack, set_bits, sizes, to_masks, unpack
+from roughlogic.runtime.bitsets import (
+    Words,
+    members,
+    pack,
+    set_bits,
+    sizes,
+    to_masks,
+    to_words,
+    union,
+    unpack,
+)
 from roughlogic.runtime.deadline import Deadline
 
 _WORDS_AT_ONCE = 2**16
+_SPARSE = 12  # clauses that hold the average variable
+
+
+class Incidence:
+    """The clauses of each variable. A set of clauses, like one of variables, is a mask."""
+
+    def __init__(self, clauses: Words, deadline: Deadline) -> None:
+        self.columns = list(columns(clauses, deadline))
+        self._clauses, self._deadline = clauses, deadline
+
+    def clauses_of(self, variables: int) -> int:
+        clauses = 0
+        for variable in members(variables):
+            clauses |= self.columns[variable]
+        return clauses
+
+    def rows(self, clauses: int) -> Words:
+        count = len(self._clauses)
+        rows: Words = self._clauses[unpack(to_words([clauses], count), count)[0]]
+        return rows
+
+    def components(self, unplaced: int) -> Iterator[int]:
+        """Yield the variables of each group of linked clauses that holds one of `unplaced`."""
+        while unplaced:
+            component = fresh = unplaced & -unplaced
+            clauses = 0
+            while fresh:
+                self._deadline.check()
+                reached = self.clauses_of(fresh) & ~clauses
+                fresh = union(self.rows(reached)) & ~component
+                clauses, component = clauses | reached, component | fresh
+            unplaced &= ~component
+            yield component
+
+
+def is_sparse(clauses: Words, width: int) -> bool:
+    return len(clauses) <= _SPARSE * width and int(sizes(clauses).sum()) <= _SPARSE * width
 
 
 def degrees(clauses: Words, width: int) -> NDArray[np.intp]:

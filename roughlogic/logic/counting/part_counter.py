@@ -9,6 +9,7 @@ usually make a small diagram, so there it gets as much as the search from the st
 from contextlib import suppress
 
 from roughlogic.documents.quantities import rounded
+from roughlogic.logic.clauses.incidence import is_sparse
 from roughlogic.logic.counting.parts import Part
 from roughlogic.logic.counting.tally import Goal, Tally
 from roughlogic.logic.counting.twins import WeightedTree
@@ -19,11 +20,9 @@ from roughlogic.logic.search.spreading import spread
 from roughlogic.logic.search.tree import WORK_PER_MILLISECOND, SearchTree, Want
 from roughlogic.logic.search.workers import Workers
 from roughlogic.runtime import progress
-from roughlogic.runtime.bitsets import sizes
 
 _SHARE_OF_FORECAST = 1 / 25
 _MOST_CELLS = 2**27  # clauses times variables, for a diagram
-_SPARSE = 12  # clauses that hold the average variable
 _MOST_TIMES_SEARCH = 4  # the diagram's most, so that short runs still advance the search
 
 
@@ -46,8 +45,7 @@ class PartCounter:
         self._workers: Workers | None = None
         self._diagram_allowance = 0.0
 
-        most = _SPARSE * cnf.width
-        self._sparse = len(cnf) <= most and sizes(cnf.words).sum() <= most
+        self._sparse = is_sparse(cnf.words, cnf.width)
         cells = len(cnf) * cnf.width
         preparation = 2 * WORK_PER_MILLISECOND + 8 * cells + 30_000 * cnf.width
         self.diagram: SideWork[Tally | None] = SideWork(self._by_diagram(), preparation)

@@ -4,7 +4,7 @@ A reduct of the whole is one reduct of each part.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import log
 from typing import NamedTuple
@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughlogic.logic.clauses.cnf import Cnf
-from roughlogic.logic.clauses.incidence import columns, restricted
+from roughlogic.logic.clauses.incidence import Incidence, restricted
 from roughlogic.logic.counting.tally import Goal, Tally
 from roughlogic.logic.query import Query
 from roughlogic.logic.search.tree import WORK_PER_MILLISECOND
-from roughlogic.runtime.bitsets import Words, mask_of, members, to_words, union, unpack
+from roughlogic.runtime.bitsets import mask_of, members, to_words, unpack
 
 _WIDE = 5000  # variables; even one step of the search takes memory quadratic in them
 _WORTHWHILE_WEIGHT = 3  # weighing reducts takes about this many times as long as counting them
@@ -63,11 +63,11 @@ class Structure:
             allowed = cnf.words & ~to_words([query.forbid], cnf.width)
             cnf = Cnf(allowed, cnf.width, query.deadline)
         self._cnf, self._query = cnf, query
-        self._columns = list(columns(cnf.words, query.deadline))
+        self._incidence = Incidence(cnf.words, query.deadline)
         self._core = cnf.core()
         # A required variable in no clause goes with the core, whose part then has no reduct.
         self._fixed = self._core | query.require & ~cnf.support
-        self._components = list(self._find_components())
+        self._components = list(self._incidence.components(cnf.support & ~self._fixed))
 
     def plan(self, goal: Goal, usual_size: float) -> Plan:
         """Choose what pays, given the size of the reducts seen so far."""
@@ -94,31 +94,19 @@ class Structure:
             ),
         ]
 
-    def _find_components(self) -> Iterator[int]:
-        unplaced = self._cnf.support & ~self._fixed
-        while unplaced:
-            component = fresh = unplaced & -unplaced
-            clauses = 0
-            while fresh:
-                self._query.deadline.check()
-                reached = self._clauses_of(fresh) & ~clauses
-                fresh = union(self._rows(reached)) & ~component
-                clauses, component = clauses | reached, component | fresh
-            unplaced &= ~component
-            yield component
-
     def _twins(self, variables: int) -> list[list[int]]:
         classes = defaultdict(list)
         for variable in members(variables):
             required = self._query.require >> variable & 1  # a required variable has no twin
-            classes[self._columns[variable], required and variable + 1].append(variable)
+            column = self._incidence.columns[variable]
+            classes[column, required and variable + 1].append(variable)
         return list(classes.values())
 
     def _part(self, variables: int, plan: Plan, taken_by_others: int) -> Part:
         query = self._query
         classes = self._twins(variables) if plan.merged else [[v] for v in members(variables)]
         kept = [twins[0] for twins in classes]
-        rows = self._rows(self._clauses_of(variables))
+        rows = self._incidence.rows(self._incidence.clauses_of(variables))
         clauses = restricted(rows, np.array(kept, np.intp), query.deadline)
         own = replace(
             query,
@@ -128,17 +116,6 @@ class Structure:
             max_size=query.max_size and max(0, query.max_size - taken_by_others),
         )
         return Part(Cnf(clauses, len(kept), query.deadline), own, classes)
-
-    def _clauses_of(self, variables: int) -> int:
-        clauses = 0
-        for variable in members(variables):
-            clauses |= self._columns[variable]
-        return clauses
-
-    def _rows(self, clauses: int) -> Words:
-        count = len(self._cnf)
-        rows: Words = self._cnf.words[unpack(to_words([clauses], count), count)[0]]
-        return rows
 
 
 def combine(parts: Sequence[Part], tallies: Sequence[Tally], query: Query) -> Tally:

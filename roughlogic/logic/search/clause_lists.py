@@ -43,10 +43,10 @@ def descend(
     end: int,
 ) -> int:
     """Write from `end` the lists of the child that adds `variable`; return where they end."""
-    home, bit = (variable >> 6) * plane, ONE << (variable & 63)
+    home, to_the_top = (variable >> 6) * plane, 63 - (variable & 63)
     group, to = start, end
     while group <= end:  # the last round takes the new member's clauses from the open ones
-        first, wanted = (start + 1, bit) if group == end else (group + 1, ZERO)
+        first, flip = (start + 1, ZERO) if group == end else (group + 1, ALL)
         header = signed(peek(lists, first - 1))
         last = first + (header >> 1)
         if not header & 1:
@@ -56,12 +56,12 @@ def descend(
                     offset = word * plane
                     at, index = offset + to + 1, first
                     while True:
-                        flags = load(lists, home + index) & bit == wanted
-                        at = store_where(lists, at, load(lists, offset + index), flags)
+                        kept = (load(lists, home + index) << to_the_top) ^ flip
+                        at = store_where(lists, at, load(lists, offset + index), kept)
                         index += LANES
                         if index >= last:
                             break
-                    past_the_end = popcount(flag_bits(flags) >> (last - index + LANES))
+                    past_the_end = popcount(flag_bits(kept >> 63 != 0) >> (last - index + LANES))
                     length = at - past_the_end - offset - to - 1
                     if not length:
                         break

@@ -7,7 +7,8 @@ from roughlogic.logic.query import Query
 from roughlogic.logic.search.cluster import connected
 from roughlogic.logic.search.forecast import Forecast
 from roughlogic.logic.search.frontier import Frontier
-from roughlogic.logic.search.tree import SearchTree, Want
+from roughlogic.logic.search.products import listing_tree
+from roughlogic.logic.search.tree import Want
 from roughlogic.logic.streams import Listing
 from roughlogic.runtime import progress
 
@@ -16,7 +17,7 @@ class SearchListing:
     """After each batch, `frontier` holds exactly the reducts that are still to come."""
 
     def __init__(self, cnf: Cnf, query: Query) -> None:
-        self.frontier = Frontier(SearchTree(cnf, query), Want.REDUCTS)
+        self.frontier = Frontier(listing_tree(cnf, query), Want.REDUCTS)
         self.found = self.nodes = 0
         self._query = query
 

@@ -1,85 +1,64 @@
-"""The search below a node with at most 64 open clauses, where nearly all nodes lie.
+"""The search below a node with few open clauses, where nearly all nodes lie.
 
 The node's lists are transposed once, and nothing below it copies a clause. Its candidates are
-renumbered as *slots*, those in most open clauses first. Its clauses are cut into *bands* of 64:
-band 0 is the open ones, and each group of private ones takes whole bands. A node further down is
-then one *mask* for each band, of the clauses that its members miss, and one more in band 0 for
-each *recent* member, chosen since. One vector instruction tests 64 clauses against eight slots.
+renumbered as *slots*, the most frequent first. Its clauses are cut into *bands* of 64, and each
+group takes whole bands: the open clauses, then the private ones of each member. A node further
+down has a *mask* for each band, of the clauses that are still open or private. Each member chosen
+since adds a group, which repeats the open bands.
 
-A node's children are all settled in one loop, and only those with reducts still to find are
-pushed. That loop has few branches that depend on the data, and those are what takes the time.
+To *try* a slot is to take its clauses out of all masks at once, and see which groups go empty. If
+none does, there is a child. If only the open one does, there is a reduct. These nodes are tiny, so
+taken singly they would cost mostly mispredicted branches. Instead a *batch* of one level is made
+in one loop and tried in the next, and what to keep is decided by arithmetic.
 """
 
-import numpy as np
+from typing import Any
 
 from roughlogic.logic.search.clause_lists import claim, overlap
-from roughlogic.logic.search.repeats import new_memo, recall
+from roughlogic.logic.search.word_steps import add_to, add_to_set, copy_set, has, whole_vectors
 from roughlogic.logic.search.workspace import (
     ALL,
     BARE,
-    BRANCH,
-    CANDIDATES,
-    FINISHERS,
     FOUND,
-    KEYS,
-    MASKS,
-    MOST_BANDS,
-    MOST_OPEN,
-    MOST_SLOTS,
+    MOST_PENDING,
+    NODE_ROOM,
     NODES,
     ONE,
-    SCRATCH,
+    ROW_BAND,
+    ROW_PLANE,
     SETS,
-    SLOT_WORDS,
-    SQUARE,
     STATE,
+    STRIPE,
     WORK_LEFT,
     ZERO,
     BitMatrix,
     Flat,
     Results,
+    SearchInput,
+    Shape,
 )
 from roughlogic.runtime.compiled import kernel, step
 from roughlogic.runtime.intrinsics import (
     LANES,
-    flag_bits,
-    lanes_of,
     load,
     lowest_bit,
-    or_across,
     peek,
     poke,
     popcount,
     signed,
     splat,
     store,
-    top_bits,
+    store_where,
     transpose_bits,
-    unless_zero,
+    zero_halves,
 )
 
-# A pending node is these fields, then its candidates. STRANDED is the clauses of band 0 that none
-# of its candidates holds.
-SLOT, LEVEL, STRANDED, FIELDS = range(4)
+# A node is its candidates, its branch and its chosen set, then its masks. A child that is not yet
+# made, or a reduct not yet written, is the place of a node and a slot in one word.
+_SLOT_BITS = 16
+_SLOT = (1 << _SLOT_BITS) - 1
 
-_CHILD_WORK, _SQUARE_WORK = 20, 150
-
-
-def new_matrix(words: int, listing: bool) -> BitMatrix:
-    """Room for the largest matrix, of a problem whose sets take `words` words."""
-    levels = MOST_OPEN + 1
-    return BitMatrix(
-        misses=np.empty(MOST_BANDS * MOST_SLOTS, np.uint64),
-        rows=np.empty(64 * SLOT_WORDS, np.uint64),
-        variables=np.empty(MOST_SLOTS + levels, np.uint64),
-        ends=np.empty(MOST_BANDS, np.uint64),
-        masks=np.empty(levels * MASKS + 1, np.uint64),
-        chosen=np.empty(levels * words + LANES, np.uint64),
-        # Each pending node has taken one candidate from those above it.
-        pending=np.empty((MOST_SLOTS + 1) * (FIELDS + SLOT_WORDS), np.uint64),
-        scratch=np.empty(SCRATCH, np.uint64),
-        memo=new_memo(words, listing),
-    )
+_UNSEEN_CLAUSES = 4
 
 
 @kernel
@@ -90,298 +69,309 @@ def transpose(source: Flat, start: int, target: Flat, to: int) -> None:
 
 @step
 def load_matrix(
+    problem: SearchInput,
     matrix: BitMatrix,
+    shape: Shape,
     lists: Flat,
     plane: int,
-    words: int,
     stack: Flat,
-    node: int,
-    start: int,
+    chosen: int,
+    group: int,
     end: int,
-) -> int:
-    """Fill the matrix from a settled node's lists, and return its number of slots."""
-    misses, variables, scratch = matrix.misses, matrix.variables, matrix.scratch
-    candidates = node + SETS + words
-    slots = width = band = groups = 0
-    group = start
+) -> None:
+    """Fill the matrix from a settled node, and make a pending child of each slot in its branch."""
+    words, slots, stride, nodes = shape.words, shape.slots, shape.stride, matrix.nodes
+    span = (slots + 63) >> 6
+    variables, square, rows, ends = matrix.variables, matrix.square, matrix.rows, matrix.ends
+    slot = index = children = 0
+    while slot < slots:
+        variable = signed(peek(problem.by_frequency, index))
+        poke(variables, slot, variable)
+        slot += has(stack, chosen + words, variable)
+        index += 1
+    for slot in range(slots):
+        in_branch = has(stack, chosen + 2 * words, signed(peek(variables, slot)))
+        poke(matrix.pending, children, slot)
+        children += in_branch
+        before = peek(nodes, slot >> 6) if slot & 63 else ZERO
+        poke(nodes, slot >> 6, before | (ONE ^ in_branch) << (slot & 63))
+    copy_set(stack, chosen, nodes, 2 * span, words)
+
+    for index in range(stride >> 4):
+        poke(ends, index, ZERO)
+    band, masks = 0, _masks_at(span, words)
     while group < end:
-        header = signed(peek(lists, group))
+        header, is_open = signed(peek(lists, group)), not band
         first, group = group + 1, group + 1 + (header >> 1)
         while first < group and not header & 1:
-            mask = ALL >> (64 - (group - first)) if group - first < 64 else ALL
-            poke(matrix.masks, 1 + band, mask)
-            taken = 0
+            left = group - first
+            poke(nodes, masks + band, ALL >> (64 - left) if left < 64 else ALL)
+            if left <= 64:
+                _toggle_end(ends, band)
             for word in range(words):
-                rest = peek(stack, candidates + word)
-                if rest:
-                    transpose(lists, word * plane + first, scratch, SQUARE)
-                while rest:
-                    column = ~peek(scratch, SQUARE + lowest_bit(rest)) & mask
-                    if band:
-                        poke(misses, band * width + signed(peek(scratch, KEYS + taken)), column)
-                    else:  # wait, behind the band, for an order
-                        key = popcount(column) << 32 | 64 * word + lowest_bit(rest)
-                        poke(misses, MOST_SLOTS + taken, column)
-                        poke(misses, 2 * MOST_SLOTS + taken, key)
-                    taken += 1
-                    rest &= rest - ONE
-            if not band:
-                slots, width = taken, (taken + LANES - 1) & -LANES
-                _order_slots(misses, variables, scratch, slots)
+                if peek(stack, chosen + words + word):
+                    transpose(lists, word * plane + first, square, 64 * word)
+            for slot in range(slots):
+                held = peek(square, signed(peek(variables, slot)))
+                poke(matrix.columns, slot * stride + band, held)
+                if is_open:
+                    poke(rows, (slot >> 6) * ROW_PLANE + band * ROW_BAND + (slot & 63), held)
+            for word in range(span if is_open else 0):
+                index = word * ROW_PLANE + band * ROW_BAND
+                transpose(rows, index, rows, index)
             band, first = band + 1, first + 64
-        if not header & 1:
-            poke(matrix.ends, groups, band)
-            groups += 1
-    poke(matrix.masks, 0, band)
-
-    for word in range((slots + 63) >> 6):
-        transpose(misses, 64 * word, matrix.rows, 64 * word)
-        for clause in range(64 * word, 64 * word + 64):
-            poke(matrix.rows, clause, ~peek(matrix.rows, clause))
-        left = slots - 64 * word
-        poke(scratch, CANDIDATES + word, ALL >> (64 - left) if left < 64 else ALL)
-    copy_set(stack, node + SETS, matrix.chosen, 0, words)
-    return slots
-
-
-@step
-def _order_slots(misses: Flat, variables: Flat, scratch: Flat, slots: int) -> None:
-    """Give each candidate its slot, by the keys that wait behind band 0, and fill that band.
-
-    Branching on frequent variables first leaves fewer nodes.
-    """
-    keys = 2 * MOST_SLOTS
-    store(misses, keys + slots, splat(ALL))
-    for candidate in range(slots):
-        key, slot, index = peek(misses, keys + candidate), 0, 0
-        while index < slots:
-            slot += popcount(flag_bits(load(misses, keys + index) < key))
-            index += LANES
-        poke(scratch, KEYS + candidate, slot)
-        poke(variables, slot, key & np.uint64(0xFFFFFFFF))
-        poke(misses, slot, peek(misses, MOST_SLOTS + candidate))
 
 
 @kernel
-def search_matrix(
-    matrix: BitMatrix, results: Results, slots: int, words: int, size: int, spare: int, work: int
-) -> int:
-    """Search below a node of `size` members, which may take `spare` more.
+def search_matrix(matrix: BitMatrix, results: Results, shape: Shape, top: int, work: int) -> int:
+    """Search from the `top` pending children of the node that was loaded.
 
-    Returns the end of the pending nodes, which is 0 unless the work or the batch ran out.
+    Returns how many nodes are pending: none, unless the work or the room for reducts ran out.
     """
-    if slots <= 64:  # inlined with a constant, every loop over the words of slots disappears
-        return _search(matrix, results, slots, 1, words, size, spare, work)
-    return _search(matrix, results, slots, (slots + 63) >> 6, words, size, spare, work)
+    words, width = shape.words, shape.width
+    if words > 1:
+        return _search(matrix, results, shape, (shape.slots + 63) >> 6, words, width, top, work)
+    if width > 1:  # inlined with constants, most inner loops disappear
+        return _search(matrix, results, shape, 1, 1, width, top, work)
+    return _search(matrix, results, shape, 1, 1, 1, top, work)
 
 
 @step
 def _search(
     matrix: BitMatrix,
     results: Results,
-    slots: int,
+    shape: Shape,
     span: int,
     words: int,
-    size: int,
-    spare: int,
+    width: int,
+    top: int,
     work: int,
 ) -> int:
-    masks, pending, scratch, tallies = matrix.masks, matrix.pending, matrix.scratch, results.tallies
-    bands, width = signed(peek(masks, 0)), (slots + LANES - 1) & -LANES
-    work -= bands * _SQUARE_WORK
-    first_node = nodes = signed(peek(tallies, NODES))
-    remembering = len(results.found) > 0 and bands == 1
-    top, level, before = 0, 0, -1
-    while True:
-        nodes += 1
-        unhit, known = peek(masks, level * MASKS + 1), False
-        if remembering:
-            usable = span == 1 and popcount(unhit) <= spare - level
-            known = recall(matrix, results, words, level, before, first_node, nodes, usable)
-        if not known and _pick_branch(matrix.rows, scratch, span, unhit, spare - level):
-            child_work = _CHILD_WORK + (signed(peek(masks, level * MASKS)) * width >> 3)
-            finished = 0
-            for word in range(span):
-                branch = peek(scratch, BRANCH + word)
-                while branch:
-                    slot = 64 * word + lowest_bit(branch)
-                    left = peek(scratch, CANDIDATES + word) ^ (branch & ~(branch - ONE))
-                    poke(scratch, CANDIDATES + word, left)  # it is barred from later children
-                    finishers, alive = _settle_child(matrix, span, width, bands, level, slot, top)
-                    finished += finishers
-                    if len(results.found) and finishers:
-                        _emit(matrix, results, span, words, level, slot)
-                    top += (FIELDS + span) * (alive & (level + 3 <= spare))
-                    work -= child_work
-                    branch &= branch - ONE
-            total = size + level + 2
-            poke(results.by_size, total, signed(peek(results.by_size, total)) + finished)
-        if not top or work <= 0 or signed(peek(tallies, FOUND)) > results.full:
-            break
-        top -= FIELDS + span
-        level, before = signed(peek(pending, top + LEVEL)), level
-        for word in range(span):
-            poke(scratch, CANDIDATES + word, peek(pending, top + FIELDS + word))
-        _enter(matrix, width, bands, top, level)
+    columns, nodes, path, tallies = matrix.columns, matrix.nodes, matrix.path, results.tallies
+    bands, stride, masks = shape.bands, shape.stride, _masks_at(span, words)
+    level = deepest = 0
+    # For each level, the path has where its pending children start, and where its nodes end.
+    poke(path, 0, 0)
+    poke(path, 1, masks + whole_vectors(bands))
+    while top and work > 0 and signed(peek(tallies, FOUND)) <= results.full:
+        while top == signed(peek(path, 2 * level)):
+            _toggle_end(matrix.ends, bands - 1)
+            level, bands = level - 1, bands - width
+        bottom, first = signed(peek(path, 2 * level)), signed(peek(path, 2 * level + 1))
+        level += 1
+        if level > deepest:
+            deepest = level
+            for slot in range(shape.slots):
+                copy_set(columns, slot * stride, columns, slot * stride + bands, width)
+
+        length, end, tries, made = masks + whole_vectors(bands + width), first, 0, 0
+        most = 1 if top >= MOST_PENDING or first >= NODE_ROOM else shape.batch
+        while top > bottom and tries < most and made < most:
+            top, made = top - 1, made + 1
+            child = signed(peek(matrix.pending, top))
+            parent, slot = child >> _SLOT_BITS, child & _SLOT
+            _add_member(nodes, parent, end, span, words, slot, signed(peek(matrix.variables, slot)))
+            _take_out(nodes, parent + masks, end + masks, columns, slot * stride, width, bands)
+            tries += _pick_branch(matrix.rows, nodes, end, masks, span, width)
+            if shape.spare < shape.slots:
+                _cut_if_too_large(matrix.rows, nodes, end, masks, span, width, shape.spare - level)
+            end += length
+        bands += width
+        _toggle_end(matrix.ends, bands - 1)
+        poke(path, 2 * level, top)
+        poke(path, 2 * level + 1, end)
+
+        count = _try_branches(matrix, first, end, length, masks, span, bands, stride)
+        after, reducts = _sort_out(matrix, count, top, width)
+        top = after if level + 1 < shape.spare else top
+        add_to(results.by_size, shape.size + level + 1, reducts)
         if len(results.found):
-            variable = signed(peek(matrix.variables, signed(peek(pending, top + SLOT))))
-            copy_set(matrix.chosen, (level - 1) * words, matrix.chosen, level * words, words)
-            add_to_set(matrix.chosen, level * words, variable)
-    poke(tallies, NODES, nodes)
+            _write_reducts(matrix, results, reducts, span, words)
+        add_to(tallies, NODES, made)
+        work -= made * (8 + 4 * width * span + (length >> 3))
+        work -= count * (1 + 3 * ((bands + STRIPE - 1) >> 4))
     poke(tallies, WORK_LEFT, work)
     return top
 
 
 @step
-def _pick_branch(rows: Flat, scratch: Flat, span: int, unhit: np.uint64, spare: int) -> bool:
-    """Branch on the open clause with the fewest candidates, if `spare` variables may hit all."""
-    best, rest = 1 << 62, unhit
-    while rest:
-        clause = lowest_bit(rest)
-        key = overlap(rows, clause, 64, span, scratch, CANDIDATES) << 6 | clause
-        best = key if key < best else best
-        rest &= rest - ONE
-    if popcount(unhit) > spare:
-        store(scratch, BRANCH, splat(0))
-        while unhit:
-            spare -= claim(rows, lowest_bit(unhit), 64, span, scratch, CANDIDATES, BRANCH)
-            unhit &= unhit - ONE
-    for word in range(span):
-        held = peek(rows, 64 * word + (best & 63))
-        poke(scratch, BRANCH + word, held & peek(scratch, CANDIDATES + word))
-    return spare >= 0
-
-
-@step
-def _settle_child(
-    matrix: BitMatrix, span: int, width: int, bands: int, level: int, slot: int, top: int
-) -> tuple[int, bool]:
-    """Apply both rules to the child that adds `slot`, and write it at `top` of the pending nodes.
-
-    Returns the number of its finishers, and whether its other candidates hit every open clause.
-    """
-    misses, masks, scratch, pending = matrix.misses, matrix.masks, matrix.scratch, matrix.pending
-    at = level * MASKS + 1
-    last, missed = at + signed(peek(masks, at - 1)), peek(misses, slot)
-    unhit, own = peek(masks, at) & missed, peek(masks, at) & ~missed
-    reached, count = splat(0), 0
-    for word in range(span):
-        candidates, finishers, kept = peek(scratch, CANDIDATES + word), ZERO, ZERO
-        rest = candidates
-        while rest:
-            shift = lowest_bit(rest) & -LANES
-            rest &= ~np.uint64(0xFF) << shift
-            block = 64 * word + shift
-            opening = load(misses, block)
-            # A lane of `allowed` becomes 0 if its slot would leave a member no private clause.
-            allowed = unless_zero(opening & own, lanes_of(candidates >> shift))
-            band, group = 1, 1
-            while band < bands:
-                private, end = splat(0), signed(peek(matrix.ends, group))
-                while True:
-                    mask = peek(masks, at + band) & peek(misses, band * width + slot)
-                    private |= load(misses, band * width + block) & mask
-                    band += 1
-                    if band == end:
-                        break
-                allowed = unless_zero(private, allowed)
-                group += 1
-            for recent in range(at + bands, last):
-                allowed = unless_zero(opening & (peek(masks, recent) & missed), allowed)
-            useful = unless_zero(~opening & unhit, allowed)
-            going_on = unless_zero(opening & unhit, useful)
-            finishers |= top_bits(useful) << shift
-            kept |= top_bits(going_on) << shift
-            reached |= going_on & ~opening
-        finishers ^= kept
-        poke(scratch, FINISHERS + word, finishers)
-        poke(pending, top + FIELDS + word, kept)
-        count += popcount(finishers)
-    out_of_reach = ~or_across(reached)
-    poke(pending, top + SLOT, slot)
-    poke(pending, top + LEVEL, level + 1)
-    poke(pending, top + STRANDED, out_of_reach)
-    return count, not unhit & out_of_reach
-
-
-@step
-def _enter(matrix: BitMatrix, width: int, bands: int, node: int, level: int) -> None:
-    """Make a pending node's masks from its parent's, but for recent members that are safe."""
-    masks, misses = matrix.masks, matrix.misses
-    slot, stranded = (
-        signed(peek(matrix.pending, node + SLOT)),
-        peek(matrix.pending, node + STRANDED),
-    )
-    at = level * MASKS + 1
-    parent, missed = at - MASKS, peek(misses, slot)
-    poke(matrix.variables, MOST_SLOTS + level, slot)
-    for band in range(bands):
-        poke(masks, at + band, peek(masks, parent + band) & peek(misses, band * width + slot))
-    to, private = at + bands, peek(masks, parent) & ~missed
-    poke(masks, to, private)
-    to += not private & stranded
-    for recent in range(parent + bands, parent + signed(peek(masks, parent - 1))):
-        private = peek(masks, recent) & missed
-        poke(masks, to, private)
-        to += not private & stranded
-    poke(masks, at - 1, to - at)
-
-
-@step
-def _emit(
-    matrix: BitMatrix, results: Results, span: int, words: int, level: int, slot: int
+def _add_member(
+    nodes: Flat, parent: int, child: int, span: int, words: int, slot: int, variable: int
 ) -> None:
-    """Write a reduct for each finisher of the child that adds `slot`."""
-    found, variables, chosen = results.found, matrix.variables, matrix.chosen
-    row, added = signed(peek(results.tallies, FOUND)), signed(peek(variables, slot))
+    """Give a child its sets. Its slot then becomes a candidate of the children made after it."""
+    copy_set(nodes, parent, nodes, child, span)
+    add_to_set(nodes, parent, slot if span > 1 else slot & 63)
+    copy_set(nodes, parent + 2 * span, nodes, child + 2 * span, words)
+    add_to_set(nodes, child + 2 * span, variable if words > 1 else variable & 63)
+
+
+@step
+def _take_out(
+    nodes: Flat, parent: int, child: int, columns: Flat, column: int, width: int, bands: int
+) -> None:
+    """Give a child its masks. The open clauses that its member hits are that member's group."""
+    band = 0
+    while band < bands:
+        store(nodes, child + band, load(nodes, parent + band) & ~load(columns, column + band))
+        band += LANES
+    for band in range(width):
+        poke(nodes, child + bands + band, peek(nodes, parent + band) & peek(columns, column + band))
+
+
+@step
+def _pick_branch(rows: Flat, nodes: Flat, node: int, masks: int, span: int, width: int) -> int:
+    """Move the candidates of a short open clause to the branch, and return their number.
+
+    Clauses are in the order of their sizes, so a band's last few seldom repay a look.
+    """
+    best = 1 << 62
+    for band in range(width):
+        rest = peek(nodes, node + masks + band)
+        while True:
+            for _ in range(2):  # with no clause left, this reads the row that holds every slot
+                row = band * ROW_BAND + lowest_bit(rest)
+                key = overlap(rows, row, ROW_PLANE, span, nodes, node) << 16 | row
+                best = key if key < best else best
+                rest &= rest - ONE
+            if popcount(rest) <= _UNSEEN_CLAUSES:
+                break
     for word in range(span):
-        finishers = peek(matrix.scratch, FINISHERS + word)
-        while finishers:
-            variable = signed(peek(variables, 64 * word + lowest_bit(finishers)))
-            if words == 1:
-                poke(found, row, peek(chosen, level) | ONE << added | ONE << variable)
-            else:
-                copied = 0
-                while copied < words:  # it may write past the row, into those still to come
-                    store(found, row + copied, load(chosen, level * words + copied))
-                    copied += LANES
-                add_to_set(found, row, added)
-                add_to_set(found, row, variable)
-            row += words
-            finishers &= finishers - ONE
+        candidates, held = peek(nodes, node + word), peek(rows, word * ROW_PLANE + (best & 0xFFFF))
+        poke(nodes, node + span + word, candidates & held)
+        poke(nodes, node + word, candidates & ~held)
+    return best >> 16
+
+
+@step
+def _cut_if_too_large(
+    rows: Flat, nodes: Flat, node: int, masks: int, span: int, width: int, spare: int
+) -> None:
+    """Empty the branch if the open clauses need more than `spare` members, one of them its own."""
+    claimed = len(nodes) - span
+    copy_set(nodes, node + span, nodes, claimed, span)
+    for band in range(width):
+        rest = peek(nodes, node + masks + band)
+        while rest:
+            row = band * ROW_BAND + lowest_bit(rest)
+            spare -= claim(rows, row, ROW_PLANE, span, nodes, node, claimed)
+            rest &= rest - ONE
+    for word in range(span if spare < 1 else 0):
+        poke(nodes, node + span + word, ZERO)
+
+
+@step
+def _try_branches(
+    matrix: BitMatrix,
+    node: int,
+    end: int,
+    length: int,
+    masks: int,
+    span: int,
+    bands: int,
+    stride: int,
+) -> int:
+    """Try each slot in the branch of each node, and return the number of tries.
+
+    Nothing is sorted out yet: a store whose place waited on a verdict would hold up the next try.
+    """
+    columns, nodes, ends = matrix.columns, matrix.nodes, matrix.ends
+    tries, first_ends = 0, signed(peek(ends, 0))
+    while node < end:
+        low, high = load(nodes, node + masks), load(nodes, node + masks + LANES)
+        for word in range(span):
+            branch = peek(nodes, node + span + word)
+            while branch:
+                slot = 64 * word + lowest_bit(branch)
+                column, band = slot * stride, STRIPE
+                poke(matrix.tries, tries, node << _SLOT_BITS | slot)
+                verdict, carry = _emptied(low, high, columns, column, first_ends, 0)
+                while band < bands:
+                    at, last = node + masks + band, signed(peek(ends, band >> 4))
+                    lower, upper = load(nodes, at), load(nodes, at + LANES)
+                    more, carry = _emptied(lower, upper, columns, column + band, last, carry)
+                    verdict |= more << 31
+                    band += STRIPE
+                poke(matrix.verdicts, tries, verdict)
+                tries += 1
+                branch &= branch - ONE
+        node += length
+    return tries
+
+
+@step
+def _emptied(
+    low: Any, high: Any, columns: Flat, column: int, ends: int, carry: int
+) -> tuple[int, int]:
+    """Return those `ends` of a stripe whose groups a slot would empty, and a carry for the next.
+
+    A bit stands for half a band. If all of a group's bits but the last are added to those of them
+    that are not empty, there is a carry into the last unless none is.
+    """
+    empty = zero_halves(low & ~load(columns, column), high & ~load(columns, column + LANES))
+    inner = ends ^ 0xFFFFFFFF
+    carries = (inner & ~empty) + inner + carry
+    return ends & empty & ~carries, carries >> 32
+
+
+@step
+def _sort_out(matrix: BitMatrix, count: int, top: int, width: int) -> tuple[int, int]:
+    """Push the tries that gave a child, and keep those that gave a reduct. Returns both ends."""
+    store(matrix.verdicts, count, splat(1))  # no verdict
+    index = reducts = 0
+    while index < count:
+        tries, verdicts = load(matrix.tries, index), load(matrix.verdicts, index)
+        top = store_where(matrix.pending, top, tries, verdicts - 1)  # negative if it was 0
+        reducts = store_where(matrix.tries, reducts, tries, (verdicts ^ 1 << 2 * width - 1) - 1)
+        index += LANES
+    return top, reducts
+
+
+@step
+def _write_reducts(matrix: BitMatrix, results: Results, count: int, span: int, words: int) -> None:
+    found, row = results.found, signed(peek(results.tallies, FOUND))
+    for index in range(count):
+        reduct = signed(peek(matrix.tries, index))
+        chosen = (reduct >> _SLOT_BITS) + 2 * span
+        variable = signed(peek(matrix.variables, reduct & _SLOT))
+        if words == 1:
+            poke(found, row, peek(matrix.nodes, chosen) | ONE << variable)
+        else:
+            copied = 0
+            while copied < words:  # it may write past the row, into those still to come
+                store(found, row + copied, load(matrix.nodes, chosen + copied))
+                copied += LANES
+            add_to_set(found, row, variable)
+        row += words
     poke(results.tallies, FOUND, row)
 
 
 @step
-def unload_matrix(
-    matrix: BitMatrix, slots: int, end: int, words: int, stack: Flat, top: int
-) -> int:
-    """Put the pending nodes in the place of the matrix's own, at `top`; return the new top."""
-    pending, variables, span = matrix.pending, matrix.variables, (slots + 63) >> 6
-    node = 0
-    while node < end:
-        poke(stack, top + STATE, BARE)
+def unload_matrix(matrix: BitMatrix, shape: Shape, count: int, stack: Flat, node: int) -> int:
+    """Put the pending nodes on the stack, in the place of the matrix's own; return the new top."""
+    nodes, variables, words, slots = matrix.nodes, matrix.variables, shape.words, shape.slots
+    length, span = SETS + 3 * words, (slots + 63) >> 6
+    top = node + count * length
+    while count:
+        count -= 1
+        child, at = signed(peek(matrix.pending, count)), node + count * length
+        parent = child >> _SLOT_BITS
+        poke(stack, at + STATE, BARE)
         for word in range(words):
-            poke(stack, top + SETS + word, peek(matrix.chosen, word))
-            poke(stack, top + SETS + words + word, ZERO)
-        # Its parent is on the path, whose slots are kept behind the variables.
-        level = signed(peek(pending, node + LEVEL))
-        for above in range(level):
-            member = peek(variables, MOST_SLOTS + above) if above else peek(pending, node + SLOT)
-            add_to_set(stack, top + SETS, signed(peek(variables, signed(member))))
+            poke(stack, at + SETS + word, peek(nodes, parent + 2 * span + word))
+            poke(stack, at + SETS + words + word, ZERO)
+        add_to_set(stack, at + SETS, signed(peek(variables, child & _SLOT)))
         for slot in range(slots):
-            if peek(pending, node + FIELDS + (slot >> 6)) >> (slot & 63) & ONE:
-                add_to_set(stack, top + SETS + words, signed(peek(variables, slot)))
-        node, top = node + FIELDS + span, top + SETS + 3 * words
+            if has(nodes, parent, slot):
+                add_to_set(stack, at + SETS + words, signed(peek(variables, slot)))
+        add_to_set(nodes, parent, child & _SLOT)
     return top
 
 
 @step
-def copy_set(source: Flat, start: int, target: Flat, to: int, words: int) -> None:
-    for word in range(words):
-        poke(target, to + word, peek(source, start + word))
+def _masks_at(span: int, words: int) -> int:
+    return whole_vectors(2 * span + words)
 
 
 @step
-def add_to_set(sets: Flat, at: int, variable: int) -> None:
-    poke(sets, at + (variable >> 6), peek(sets, at + (variable >> 6)) | ONE << (variable & 63))
+def _toggle_end(ends: Flat, band: int) -> None:
+    poke(ends, band >> 4, peek(ends, band >> 4) ^ ONE << 2 * (band & 15) + 1)

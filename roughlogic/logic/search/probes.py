@@ -21,7 +21,7 @@ from roughlogic.logic.search.tree import (
 )
 
 _STEP_WORK = WORK_PER_MILLISECOND // 16  # small subproblems are finished, and not guessed
-_CALL_WORK = WORK_PER_MILLISECOND // 5
+_CALL_WORK = WORK_PER_MILLISECOND // 2
 _SLOW_WORK, _MOST_SLOW_STEPS = WORK_PER_MILLISECOND, 1000
 _SORTING_WORK = WORK_PER_MILLISECOND // 1000  # for each subproblem
 _USUAL_DEPTH = 12

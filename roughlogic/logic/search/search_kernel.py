@@ -27,28 +27,31 @@ from roughlogic.logic.search.clause_lists import (
     shortest,
 )
 from roughlogic.logic.search.matrix_search import (
-    add_to_set,
-    copy_set,
     load_matrix,
     search_matrix,
     transpose,
     unload_matrix,
 )
+from roughlogic.logic.search.word_steps import add_to, add_to_set, copy_set
 from roughlogic.logic.search.workspace import (
     ALL,
     BARE,
+    BATCH_TRIES,
     END,
     FORCED,
     FOUND,
     FRESH,
     MOST_BANDS,
     MOST_OPEN,
+    MOST_SLOTS,
     NODES,
     ONE,
+    PENDING_ROOM,
     SETS,
     SETTLED,
     START,
     STATE,
+    STRIPE,
     VARIABLE,
     WORK_LEFT,
     ZERO,
@@ -56,6 +59,7 @@ from roughlogic.logic.search.workspace import (
     Flat,
     Results,
     SearchInput,
+    Shape,
 )
 from roughlogic.runtime.compiled import kernel, step
 from roughlogic.runtime.intrinsics import (
@@ -67,7 +71,12 @@ from roughlogic.runtime.intrinsics import (
     signed,
 )
 
-_NODE_WORK = 64  # what a node costs besides its lists
+_NODE_WORK, _BAND_WORK = 64, 60  # what a node costs besides its lists, and a band besides its slots
+
+# A larger matrix saves lists, but makes every try dearer. The search is fastest when matrices take
+# about five times the work of lists, so the open clauses of a matrix follow the balance of the two.
+_MATRIX_SHARE, _WORK_PER_CLAUSE = 5, 8192
+_LEAST_BALANCE, _FIRST_BALANCE, _MOST_BALANCE = (_WORK_PER_CLAUSE * n for n in (16, 32, MOST_OPEN))
 
 
 @kernel
@@ -89,10 +98,12 @@ def advance(
     keep_loops_rolled()
     words, tallies = problem.words, results.tallies
     stride, plane = SETS + 3 * words, len(lists) // words - 64
-    top, forced_work = depth * stride, 0
+    top, forced_work, balance, balanced = depth * stride, 0, _FIRST_BALANCE, work
+    # A matrix that stops leaves many nodes to rebuild: fewer if its batches are small.
+    grace, batch = work >> 3, BATCH_TRIES if work >> 12 >= BATCH_TRIES else 1 + (work >> 12)
     marking_work = problem.variables * problem.height // 4
     while top and work > 0 and signed(peek(tallies, FOUND)) <= results.full:
-        if top + (problem.most_slots + 2) * stride > len(stack):
+        if top + (PENDING_ROOM + 2) * stride > len(stack):
             break
         node = top - stride
         candidates = node + SETS + words
@@ -101,7 +112,7 @@ def advance(
         if state == SETTLED:
             top = _push_child(problem, stack, node)
             continue
-        poke(tallies, NODES, peek(tallies, NODES) + ONE)
+        add_to(tallies, NODES, 1)
 
         size = _size(stack, node + SETS, words)
         needed = end - start if state == FRESH else problem.clauses
@@ -140,15 +151,17 @@ def advance(
         if not choices:
             continue
 
-        if (
-            unhit <= MOST_OPEN
-            and bands <= MOST_BANDS
-            and _size(stack, candidates, words) <= problem.most_slots
-        ):
-            slots = load_matrix(matrix, lists, plane, words, stack, node, start, end)
-            pending = search_matrix(matrix, results, slots, words, size, spare, work)
-            work = signed(peek(tallies, WORK_LEFT))
-            top = unload_matrix(matrix, slots, pending, words, stack, node)
+        slots, width = _size(stack, candidates, words), (unhit + 63) >> 6
+        room = bands + width * (slots if slots < unhit else unhit) + STRIPE - 1 & -STRIPE
+        if unhit * _WORK_PER_CLAUSE <= balance and slots <= MOST_SLOTS and room <= MOST_BANDS:
+            shape = Shape(slots, width, bands, room, words, size, spare, batch)
+            load_matrix(problem, matrix, shape, lists, plane, stack, node + SETS, start, end)
+            work -= bands * (_BAND_WORK * words + slots)
+            left = search_matrix(matrix, results, shape, choices, work + grace)
+            top = unload_matrix(matrix, shape, left, stack, node)
+            after = signed(peek(tallies, WORK_LEFT)) - grace
+            balance = _within_limits(balance + _MATRIX_SHARE * (balanced - work) - (work - after))
+            work = balanced = after
             continue
         poke(stack, node + START, start)
         poke(stack, node + END, end)
@@ -177,6 +190,13 @@ def fill_columns(rows: Flat, clauses: int, words: int, columns: Flat, squares: F
             transpose(squares, 0, squares, 64)
             for bit in range(64):
                 poke(columns, (64 * word + bit) * height + index, peek(squares, 64 + bit))
+
+
+@step
+def _within_limits(balance: int) -> int:
+    if balance < _LEAST_BALANCE:
+        return _LEAST_BALANCE
+    return balance if balance < _MOST_BALANCE else _MOST_BALANCE
 
 
 @step
@@ -258,7 +278,7 @@ def _push_child(problem: SearchInput, stack: Flat, node: int) -> int:
 @step
 def _report(results: Results, stack: Flat, chosen: int, words: int, size: int, added: int) -> None:
     """Count a reduct, and write it down if that is wanted. A negative `added` adds nothing."""
-    poke(results.by_size, size, peek(results.by_size, size) + ONE)
+    add_to(results.by_size, size, 1)
     if len(results.found):
         row = signed(peek(results.tallies, FOUND))
         copy_set(stack, chosen, results.found, row, words)

@@ -1,7 +1,6 @@
 """The compiled search as a pure function: subproblems in, results and what is left out."""
 
 from enum import Enum
-from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +8,15 @@ from numpy.typing import NDArray
 
 from roughlogic.logic.clauses.cnf import Cnf
 from roughlogic.logic.query import Query
-from roughlogic.logic.search.matrix_search import new_matrix
 from roughlogic.logic.search.rows_kernel import add_occurrences
 from roughlogic.logic.search.search_kernel import advance, fill_columns
 from roughlogic.logic.search.workspace import (
     BARE,
+    BATCH_TRIES,
     FOUND,
     MOST_SLOTS,
     NODES,
+    PENDING_ROOM,
     SETS,
     SETTLED,
     STATE,
@@ -24,6 +24,7 @@ from roughlogic.logic.search.workspace import (
     WORK_LEFT,
     Results,
     SearchInput,
+    new_matrix,
 )
 from roughlogic.runtime.bitsets import Words, set_bits, sizes, to_words, word_count
 from roughlogic.runtime.intrinsics import LANES
@@ -35,7 +36,6 @@ Subproblems = NDArray[np.uint64]
 WORK_PER_MILLISECOND = 1_000_000  # roughly; work is counted in words, and is the same on any CPU
 
 _BATCH_WORDS = 1 << 20  # enough for numpy to ask for huge pages, which halves the cost of output
-_SPARE_WORDS = 1 << 21  # twice what one node of a matrix may add to a full batch
 _STACK_NODES = 2048
 _LIST_COPIES = 8  # room for lists, in copies of the clauses
 
@@ -62,7 +62,7 @@ class SearchTree:
     """A CNF and constraints, prepared for the kernel. Shared by threads, and can be pickled."""
 
     def __init__(self, cnf: Cnf, query: Query) -> None:
-        self.width = cnf.width
+        self.width, self.batch_words = cnf.width, _BATCH_WORDS
         words = word_count(cnf.width)
         height = -(-len(cnf) // (64 * LANES)) * LANES
         rows, columns = cnf.words.reshape(-1), np.empty(64 * words * height, np.uint64)
@@ -72,12 +72,12 @@ class SearchTree:
             rows=rows,
             columns=columns,
             occurrences=occurrences,
+            by_frequency=np.argsort(-occurrences, kind="stable"),
             clauses=len(cnf),
             words=words,
             height=height,
             variables=int(np.count_nonzero(occurrences)),
             largest=min(query.largest, cnf.width),
-            most_slots=min(MOST_SLOTS, cnf.width, isqrt(_SPARE_WORDS // words)),
         )
 
         usable = cnf.support & ~query.forbid
@@ -91,14 +91,14 @@ class SearchTree:
         """
         problem, depth = self._problem, len(subproblems)
         words = problem.words
-        stack = np.empty((depth + problem.most_slots + _STACK_NODES, SETS + 3 * words), np.uint64)
+        stack = np.empty((depth + PENDING_ROOM + _STACK_NODES, SETS + 3 * words), np.uint64)
         stack[:depth, :SETS] = BARE
         stack[:depth, SETS : SETS + 2 * words] = subproblems.reshape(depth, 2 * words)
         # An odd number of cache lines keeps the planes from evicting one another.
         plane = (_LIST_COPIES * (problem.clauses + problem.variables) // LANES + 64 | 1) * LANES
         lists, marks = np.empty(words * plane, np.uint64), np.empty(4 * problem.height, np.uint64)
         results = self._results(want)
-        matrix = new_matrix(words, listing=want is not Want.COUNTS)
+        matrix = new_matrix(words)
 
         depth = advance(problem, matrix, results, lists, marks, stack.reshape(-1), depth, work)
 
@@ -138,10 +138,14 @@ class SearchTree:
 
     def _results(self, want: Want) -> Results:
         problem = self._problem
-        from_one_node = (problem.variables + problem.most_slots**2 // 2 + LANES) * problem.words
+        # A node, or a batch of a matrix, may add to the reducts when they are all but full.
+        room = (
+            self.batch_words
+            + (problem.variables + BATCH_TRIES + MOST_SLOTS + LANES) * problem.words
+        )
         return Results(
-            found=np.empty(0 if want is Want.COUNTS else _BATCH_WORDS + from_one_node, np.uint64),
-            full=_BATCH_WORDS,
+            found=np.empty(0 if want is Want.COUNTS else room, np.uint64),
+            full=self.batch_words,
             by_size=np.zeros(self.width + 3, np.int64),
             tallies=np.zeros(TALLIES, np.int64),
         )

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from roughlogic.runtime.intrinsics import LANES
+
 Flat = NDArray[np.uint64]
 Numbers = NDArray[np.int64]
 
@@ -21,15 +23,14 @@ BARE, FORCED, FRESH, SETTLED = range(4)
 
 FOUND, NODES, WORK_LEFT, TALLIES = range(4)
 
-# The largest matrix: its open clauses fit one word, and all its clauses MOST_BANDS words.
-MOST_OPEN, MOST_BANDS, MOST_SLOTS = 64, 96, 512
-SLOT_WORDS = MOST_SLOTS // 64
-# A level's masks are their number, then one for each band, then one for each recent member.
-MASKS = 1 + MOST_BANDS + MOST_OPEN
-# Places in a matrix's scratch space. The first three are sets of slots.
-CANDIDATES, BRANCH, FINISHERS, SQUARE = range(0, 4 * SLOT_WORDS, SLOT_WORDS)
-KEYS = SQUARE + 64
-SCRATCH = KEYS + MOST_SLOTS
+# The largest matrix. Its bands include those that its deepest node may add.
+MOST_OPEN, MOST_BANDS, MOST_SLOTS = 512, 512, 512
+STRIPE = 16  # bands that are tried in one go
+ROW_BAND = 72  # the rows of a band, then a row that holds every slot
+ROW_PLANE = MOST_OPEN // 64 * ROW_BAND
+# A batch is about this many tries. Past either limit it is one node, which bounds the memory.
+BATCH_TRIES, MOST_PENDING, NODE_ROOM = 128, 1024, 1 << 15
+PENDING_ROOM = MOST_PENDING + BATCH_TRIES + 2 * MOST_SLOTS + LANES
 
 
 class SearchInput(NamedTuple):
@@ -38,26 +39,64 @@ class SearchInput(NamedTuple):
     rows: Flat  # for each clause, its variables
     columns: Flat  # for each variable, its clauses
     occurrences: Numbers  # the size of each column
+    by_frequency: Numbers  # the variables, from that with the largest column
     clauses: int
     words: int  # in a row
     height: int  # the words in a column, a multiple of LANES
     variables: int  # that occur
     largest: int  # the most variables in a reduct
-    most_slots: int  # so that the reducts below one node of a matrix fit in a batch
 
 
 class BitMatrix(NamedTuple):
     """See `matrix_search.py`."""
 
-    misses: Flat  # by band and slot: the clauses that lack the slot's variable
+    variables: Flat  # by slot
+    columns: Flat  # by slot and band: the clauses that hold the slot
     rows: Flat  # by word and open clause: the slots that the clause holds
-    variables: Flat  # by slot; then, by level of the path, its slot
-    ends: Flat  # by group of private clauses: the band after its last
-    masks: Flat  # by level of the path: the clauses that are still open or private
-    chosen: Flat  # by level of the path
-    pending: Flat  # a stack of nodes
-    scratch: Flat
-    memo: Flat  # see `repeats.py`
+    ends: Flat  # by stripe: two bits a band, the higher set if its group ends there
+    nodes: Flat  # the batch of each level of the path
+    path: Flat
+    pending: Flat  # a stack of children
+    tries: Flat  # of one batch; then those that gave a reduct
+    verdicts: Flat  # by try: the ends of the groups that it empties
+    square: Flat  # one band, by variable
+
+
+class Shape(NamedTuple):
+    """The figures of the node that a matrix was loaded from."""
+
+    slots: int
+    width: int  # the bands of its open clauses
+    bands: int  # of all its groups
+    stride: int  # the room for a column, in whole stripes
+    words: int  # in a set of variables
+    size: int  # its members
+    spare: int  # how many more it may take
+    batch: int
+
+
+def new_matrix(words: int) -> BitMatrix:
+    """Room for the largest matrix, of a problem whose sets take `words` words."""
+    slots = min(64 * words, MOST_SLOTS)
+    node = words + slots // 32 + MOST_BANDS + STRIPE
+    return BitMatrix(
+        variables=_aligned(slots),
+        columns=_aligned(slots * MOST_BANDS),
+        rows=np.full(slots // 64 * ROW_PLANE, ALL),
+        ends=_aligned(MOST_BANDS // STRIPE),
+        nodes=_aligned(NODE_ROOM + (BATCH_TRIES + slots + 2) * node),
+        path=_aligned(2 * slots + 2),
+        pending=_aligned(PENDING_ROOM),
+        tries=_aligned(BATCH_TRIES + slots + LANES),
+        verdicts=_aligned(BATCH_TRIES + slots + LANES),
+        square=_aligned(64 * words),
+    )
+
+
+def _aligned(length: int) -> Flat:
+    """Empty words from the start of a cache line, so that no vector straddles two."""
+    words = np.empty(length + 7, np.uint64)
+    return words[-words.ctypes.data // 8 % 8 :][:length]
 
 
 class Results(NamedTuple):
