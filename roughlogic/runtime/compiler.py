@@ -11,17 +11,18 @@ from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import types
-from numba.core import compiler, typed_passes, untyped_passes
+from numba.core import compiler
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.compiler_machinery import PassManager
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable, typeof_impl
 
 from roughlogic.runtime import instructions
 from roughlogic.runtime.intrinsics import Instruction
+from roughlogic.runtime.lowering import Bundle
 from roughlogic.runtime.machine_code import ENTRY, Code
+from roughlogic.runtime.passes import Passes, optimize, shortcuts, simplify
 
 _WORD = ir.IntType(64)
 _FORMATS = {types.boolean: "?7x", types.int64: "q", types.uint64: "Q", types.float64: "d"}
@@ -39,42 +40,11 @@ def compile_kernel(
         _register(step)
     _building.append(library := _Library())
     try:
-        answer = library.add_entry(library.add(function, tuple(_type_of(kind))))
-        return Code(answer, library.object_file())
+        with shortcuts():
+            answer = library.add_entry(library.add(function, tuple(_type_of(kind))))
+            return Code(answer, library.object_file())
     finally:
         _building.pop()
-
-
-class _Passes(compiler.CompilerBase):
-    """numba's passes, less those for what kernels lack: closures, objects, array expressions."""
-
-    def define_pipelines(self) -> list[Any]:
-        passes: Any = PassManager("kernel")
-        for each in (
-            untyped_passes.TranslateByteCode,
-            untyped_passes.FixupArgs,
-            untyped_passes.IRProcessing,
-            untyped_passes.GenericRewrites,
-            untyped_passes.ReconstructSSA,
-            typed_passes.NopythonTypeInference,
-            typed_passes.PreLowerStripPhis,
-            typed_passes.NativeLowering,
-            typed_passes.NoPythonBackend,
-        ):
-            passes.add_pass(each)
-        passes.finalize()
-        return [passes]
-
-
-def _simplify(module: Any) -> None:
-    """Shrink a step before it is copied into its callers, for less than numba spends on that."""
-    machine = binding.Target.from_default_triple().create_target_machine()
-    module.data_layout = str(cpu_target.target_context.target_data)
-    passes = binding.create_new_module_pass_manager()
-    passes.add_sroa_pass()
-    passes.add_instruction_combine_pass()
-    passes.add_simplify_cfg_pass()
-    passes.run(module, binding.create_pass_builder(machine, binding.PipelineTuningOptions()))
 
 
 class _Library:
@@ -83,7 +53,8 @@ class _Library:
     def __init__(self) -> None:
         self._code = cpu_target.target_context.codegen().create_library("kernel")
         self._code.enable_object_caching()
-        self._code._optimize_functions = _simplify
+        self._code._optimize_functions = simplify
+        self._code._optimize_final_module = lambda: optimize(self._code._final_module)
         self._added: dict[object, Any] = {}
 
     def add(self, function: Callable[..., Any], given: tuple[Any, ...]) -> Any:
@@ -103,7 +74,7 @@ class _Library:
                 flags,
                 {},
                 library=self._code,
-                pipeline_class=_Passes,
+                pipeline_class=Passes,
             )
         return self._added[function, given]
 
@@ -117,12 +88,12 @@ class _Library:
         def word(place: int, held: Any) -> Any:
             return builder.bitcast(builder.gep(entry.args[0], [_WORD(place)]), held.as_pointer())
 
-        packer = context.get_arg_packer(signature.args)
+        packer = context.get_arg_packer([_unbundled(kind) for kind in signature.args])
         words = [builder.load(word(*each)) for each in enumerate(packer.argument_types)]
         callee = context.declare_function(module, kernel.fndesc)
         arguments = packer.from_arguments(builder, words)
         status, answer = context.call_conv.call_function(
-            builder, callee, signature.return_type, signature.args, arguments, attrs=("noinline",)
+            builder, callee, signature.return_type, signature.args, arguments
         )
         returned: Any = signature.return_type
         parts = [] if returned == types.none else [(answer, returned)]
@@ -139,6 +110,8 @@ class _Library:
         for function in self._code.get_defined_functions():
             if function.name != ENTRY:  # so that a step is dropped once it is inlined
                 function.linkage = "internal"
+            if b"alwaysinline" not in b"".join(function.attributes):  # or it is optimized twice
+                function.add_function_attribute("noinline")
         self._code.finalize()
         _, _, (object_file, _) = self._code.serialize_using_object_code()
         # Loading such a file without numba would end the process.
@@ -175,4 +148,14 @@ def _type_of(kind: Any) -> Any:
     if form is np.ndarray:
         dtype, dimensions, layout = details
         return types.Array(numba.from_dtype(dtype), dimensions, layout)
-    return types.BaseTuple.from_types([_type_of(member) for member in details], form)
+    members = [_type_of(member) for member in details]
+    if form is tuple:
+        return types.BaseTuple.from_types(members)
+    return Bundle(members, form)  # type: ignore[no-untyped-call]
+
+
+def _unbundled(kind: Any) -> Any:
+    """The type with the same values whose words are passed one by one, as the block has them."""
+    if not isinstance(kind, Bundle):
+        return kind
+    return types.NamedTuple([_unbundled(member) for member in kind], kind.instance_class)

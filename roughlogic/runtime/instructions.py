@@ -74,12 +74,14 @@ class _Emitter:
 
     def address(self, array: Any, index: Any, span: int = LANES) -> Any:
         """Point at `span` words from `index`, in an array of the type of the first argument."""
-        view = self.context.make_array(self.signature.args[0])(self.context, self.builder, array)
+        model = self.context.data_model_manager[self.signature.args[0]]
         if self.context.enable_boundscheck:
+            size = model.get(self.builder, array, "nitems")
             for reached in (index, self.builder.add(index, _WORD(span - 1))):
-                cgutils.do_boundscheck(self.context, self.builder, reached, view.nitems)
+                cgutils.do_boundscheck(self.context, self.builder, reached, size)
+        word = self.builder.gep(model.get(self.builder, array, "data"), [index])
         pointee = _LANES if span == LANES else _WORD
-        return self.builder.bitcast(self.builder.gep(view.data, [index]), pointee.as_pointer())
+        return self.builder.bitcast(word, pointee.as_pointer())
 
     def splat(self, word: Any) -> Any:
         first = self.builder.insert_element(_LANES(None), word, _INDEX(0))

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -102,3 +103,33 @@ def test_a_kernel_that_needs_numba_to_run_is_refused():
 
     with pytest.raises(TypeError, match="numba's runtime"):
         mantissa(3.0)
+
+
+@pytest.mark.parametrize("step", [1, 3, -1, -4])
+def test_loops_and_indexing_do_what_python_does(step):
+    def sweep(cells, start, stop, step):
+        turns = 0
+        for row in range(start, stop, step):
+            for column in range(cells.shape[1]):
+                cells[row, -1 - column] += 0.5 * turns * column + row
+                turns += 1
+        return turns
+
+    compiled = kernel(sweep)
+    for start, stop in product([-6, 0, 5], repeat=2):
+        for view in (np.s_[:], np.s_[::2, ::-1]):
+            ours, pythons = np.zeros((2, 14, 3), np.float32)
+            turns = sweep(pythons[view], start, stop, step)
+            assert compiled(ours[view], start, stop, step) == turns
+            assert np.array_equal(ours, pythons)
+
+
+def test_numba_still_does_all_its_work_after_a_compile(tmp_path):
+    program = """
+import gc, numba, numpy as np, roughlogic as rl
+assert rl.families.ring(24).count(engine="search") == 853
+assert gc.isenabled()
+print(numba.njit(lambda cells: min(np.sort(cells).sum(), len({1: 2}) + 9))(np.arange(4)))
+"""
+    cold = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    assert subprocess.check_output([sys.executable, "-c", program], env=cold, text=True) == "6\n"

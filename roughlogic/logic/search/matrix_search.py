@@ -40,6 +40,7 @@ from roughlogic.logic.search.workspace import (
 from roughlogic.runtime.compiled import kernel, step
 from roughlogic.runtime.intrinsics import (
     LANES,
+    keep_loops_rolled,
     load,
     lowest_bit,
     peek,
@@ -128,6 +129,7 @@ def search_matrix(matrix: BitMatrix, results: Results, shape: Shape, top: int, w
 
     Returns how many nodes are pending: none, unless the work or the room for reducts ran out.
     """
+    keep_loops_rolled()
     words, width = shape.words, shape.width
     if words > 1:
         return _search(matrix, results, shape, (shape.slots + 63) >> 6, words, width, top, work)

@@ -18,7 +18,7 @@ def add_to_set(sets: Flat, at: int, variable: int) -> None:
 
 @step
 def has(sets: Flat, at: int, variable: int) -> int:
-    return signed(peek(sets, at + (variable >> 6)) >> (variable & 63) & ONE)
+    return int(signed(peek(sets, at + (variable >> 6))) >> (variable & 63) & 1)
 
 
 @step
