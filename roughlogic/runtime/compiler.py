@@ -110,8 +110,6 @@ class _Library:
         for function in self._code.get_defined_functions():
             if function.name != ENTRY:  # so that a step is dropped once it is inlined
                 function.linkage = "internal"
-            if b"alwaysinline" not in b"".join(function.attributes):  # or it is optimized twice
-                function.add_function_attribute("noinline")
         self._code.finalize()
         _, _, (object_file, _) = self._code.serialize_using_object_code()
         # Loading such a file without numba would end the process.

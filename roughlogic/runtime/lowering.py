@@ -42,6 +42,11 @@ class LeanLowering(lowering.Lower):
         times = Counter(name for names in assigned.values() for name in names)
         self._singly_assigned_vars.update(n for n in assigned[self.firstblk] if times[n] == 1)
 
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        if not self.fndesc.inline:  # a kernel, which would be optimized again in its caller
+            self.function.attributes.add("noinline")
+
     def storevar(self, value: Any, name: str, argidx: int | None = None) -> None:
         if name in self._singly_assigned_vars:
             super().storevar(value, name, argidx)
