@@ -134,3 +134,10 @@ def test_the_ensemble_codes_each_new_row_by_the_schema():
     assert ensemble.predict(new)[:2].tolist() == ["a", "d"]
     for row in range(4):
         assert (ensemble.predict_proba(new[row : row + 1]) == shares[row]).all()
+
+
+def test_the_ensemble_is_the_same_on_any_number_of_threads(noisy):
+    X, y = noisy
+    one, three = (ReductEnsemble(8, threads=k).fit(X[:200], y[:200]) for k in (1, 3))
+    assert one.reducts_ == three.reducts_
+    assert (one.predict_proba(X[200:]) == three.predict_proba(X[200:])).all()

@@ -1,8 +1,8 @@
 """Many approximate reducts vote, and rank the columns."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,10 @@ from roughlogic.approximation.thresholds import Threshold
 from roughlogic.errors import whole_number
 from roughlogic.notions.discernibility import discernibility
 from roughlogic.runtime.deadline import Deadline
+from roughlogic.runtime.parallel import ordered_map, thread_count
 from roughlogic.sklearn.base import OnTables, warn_of_time
 from roughlogic.sklearn.merit import in_own_order
+from roughlogic.tables.columns import Spelled
 from roughlogic.tables.options import Case
 from roughlogic.tables.table import Column, Table
 from roughlogic.tables.values.measurements import floats_of
@@ -28,12 +30,19 @@ _MOST_LABELS = 32  # of a column; the rarer ones are not told apart
 _SHARE_A_SPLIT = 0.3  # of a tree's features
 
 
+class _Member(NamedTuple):
+    used: NDArray[np.intp]  # the features of its reduct's columns
+    rows: NDArray[np.intp]
+    tree: DecisionTreeClassifier  # still to be grown
+
+
 class ReductEnsemble(ClassifierMixin, OnTables):  # type: ignore[misc]
     """A vote of `n_estimators` approximate reducts.
 
     Each is a greedy `epsilon`-reduct, by entropy, of random cuts of the columns. It votes through
     a randomized tree on its columns alone, so that it also has a say on rows that it never saw.
-    After `time_limit` seconds the reducts so far are kept, with a `ConvergenceWarning`.
+    After `time_limit` seconds the reducts so far are kept, with a `ConvergenceWarning`. The trees
+    grow on up to `threads` threads.
 
     Fitting sets `classes_`, `reducts_` (lists of names) and `feature_importances_`.
     """
@@ -45,12 +54,14 @@ class ReductEnsemble(ClassifierMixin, OnTables):  # type: ignore[misc]
         epsilon: Threshold = 0.001,
         random_state: Any = 0,
         time_limit: float | None = 30,
+        threads: int | None = None,
         case: Case | None = None,
     ) -> None:
         self.n_estimators = n_estimators
         self.epsilon = epsilon
         self.random_state = random_state
         self.time_limit = time_limit
+        self.threads = threads
         self.case = case
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -63,24 +74,33 @@ class ReductEnsemble(ClassifierMixin, OnTables):  # type: ignore[misc]
         owners = np.array([places[e.name] for e in self._encoders for _ in range(e.width)])
         features, decision = self._features(table), table.decision_column
         assert decision is not None
-        self.reducts_: list[list[str]] = []
-        self._voters: list[tuple[NDArray[np.intp], DecisionTreeClassifier]] = []
+
+        def members() -> Iterator[_Member]:
+            for number in range(self.n_estimators):
+                if number and deadline.expired:
+                    return
+                rows = rng.permutation(len(table))[:_ROWS_A_TREE]
+                columns = self._reduct(features, owners, table, rows[:_ROWS_A_REDUCT], rng)
+                # Random splits suit clean tables, and resampled rows noisy ones: they alternate.
+                tree = DecisionTreeClassifier(max_features=_SHARE_A_SPLIT, splitter="random")
+                if number % 2:
+                    tree.splitter, rows = "best", rng.choice(rows, len(rows))
+                tree.random_state = rng.randint(2**31)
+                yield _Member(np.flatnonzero(np.isin(owners, columns)), rows, tree)
+
+        def grown(member: _Member) -> tuple[NDArray[np.intp], DecisionTreeClassifier]:
+            rows, times = np.unique(member.rows, return_counts=True)
+            cells = features.T.take(member.used[:, None] * len(features) + rows).T
+            return member.used, member.tree.fit(cells, decision.codes[rows], sample_weight=times)
+
+        self._voters = list(ordered_map(grown, members(), thread_count(self.threads)))
+        self.reducts_ = [
+            [table.attributes[place] for place in np.unique(owners[used])]
+            for used, _ in self._voters
+        ]
         importances = np.zeros(len(places))
-        while len(self._voters) < self.n_estimators and not (self._voters and deadline.expired):
-            rows = rng.permutation(len(table))[:_ROWS_A_TREE]
-            columns = self._reduct(features, owners, table, rows[:_ROWS_A_REDUCT], rng)
-            used = np.flatnonzero(np.isin(owners, columns))
-            # Random splits suit clean tables, and resampled rows noisy ones: the trees alternate.
-            is_resampled = len(self._voters) % 2
-            rows = rng.choice(rows, len(rows)) if is_resampled else rows
-            tree = DecisionTreeClassifier(
-                splitter="best" if is_resampled else "random",
-                max_features=_SHARE_A_SPLIT,
-                random_state=rng.randint(2**31),
-            ).fit(features[:, used][rows], decision.codes[rows])
+        for used, tree in self._voters:
             np.add.at(importances, owners[used], tree.feature_importances_)
-            self.reducts_.append([table.attributes[place] for place in columns])
-            self._voters.append((used, tree))
         if len(self._voters) < self.n_estimators:
             warn_of_time(f"only {len(self._voters):,} of {self.n_estimators:,} reducts vote")
         self.feature_importances_ = importances / (importances.sum() or 1)
@@ -114,14 +134,12 @@ class ReductEnsemble(ClassifierMixin, OnTables):  # type: ignore[misc]
         count = max(_CUTS, int(_CUTS_A_ROOT * len(table.columns) ** 0.5))
         chances = 1 / np.bincount(owners)[owners]  # the same for each column
         drawn = rng.choice(len(owners), count, p=chances / chances.sum())
-        cells = features.T[np.ix_(drawn, rows)]
+        cells = features.T.take(drawn[:, None] * len(features) + rows)
         cuts = cells[np.arange(count), rng.randint(len(rows), size=count), None]
         above = (cells > cuts) | (cells == cells.max(axis=1, keepdims=True))
         sides = tuple(Column(str(k), flags.view(np.int8), "01") for k, flags in enumerate(above))
         decision = table.decision_column and table.decision_column.take(rows)
-        cut = replace(
-            table, columns=sides, decision_column=decision, labels=table.labels[: len(rows)]
-        )
+        cut = replace(table, columns=sides, decision_column=decision, labels=Spelled(rows))
         function = discernibility(cut, notion="distribution", epsilon=self.epsilon)
         reduct = function.minimum(engine="greedy").reduct or "0"
         return np.unique(owners[drawn[list(map(int, reduct))]])

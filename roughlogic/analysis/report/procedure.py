@@ -107,7 +107,11 @@ def report(
     }
     answers = _answers(questions, left_out, deadline)
     findings = Findings(facts, cuts, raw, problem.goal, problem.graded, left_out, **answers)
-    return Report(title or "a table", findings, {**problem.assumptions, "seed": int(seed)})
+    return Report(
+        title or "a table",
+        findings,
+        {**problem.assumptions, **problem.note(deadline), "seed": int(seed)},
+    )
 
 
 def _compares_numbers(problem: Problem, options: dict[str, Any]) -> bool:
