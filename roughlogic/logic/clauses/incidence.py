@@ -20,6 +20,7 @@ from roughlogic.runtime.bitsets import (
 from roughlogic.runtime.deadline import Deadline
 
 _WORDS_AT_ONCE = 2**16
+_BITS = (1 << np.arange(8, dtype=np.uint8))[:, np.newaxis]
 _SPARSE = 12  # clauses that hold the average variable
 
 
@@ -80,10 +81,9 @@ def columns(clauses: Words, deadline: Deadline) -> Iterator[int]:
     """Yield for each variable, and for the spare bits of a row, the clauses that hold it."""
     for words in clauses.T:
         deadline.check()
-        filled = np.flatnonzero(words)
-        flags = np.zeros((64, len(words)), np.bool_)
-        flags[:, filled] = unpack(words[filled, None], 64).T
-        yield from to_masks(pack(flags))
+        octets = np.ascontiguousarray(words).view(np.uint8).reshape(-1, 8).T.copy()
+        for octet in octets:
+            yield from to_masks(pack(octet & _BITS != 0)) if octet.any() else [0] * 8
 
 
 def restricted(clauses: Words, variables: NDArray[np.intp], deadline: Deadline) -> Words:
