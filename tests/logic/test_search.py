@@ -15,7 +15,7 @@ from roughlogic.logic.search import tree
 from roughlogic.logic.search.products import ProductTree, listing_tree
 from roughlogic.logic.search.tree import SearchTree, Want
 from roughlogic.logic.truth_table import minimal_hitting_sets
-from roughlogic.runtime.bitsets import mask_of, members, sizes, to_masks, to_words
+from roughlogic.runtime.bitsets import mask_of, members, pack, sizes, to_masks, to_words
 
 
 def brute_force(clauses, used):
@@ -206,3 +206,14 @@ def test_a_stream_says_whether_it_was_whole():
     exact = families.matching(6).reducts(limit=8)
     assert len(list(exact)) == 8
     assert exact.complete
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_pairs_among_a_thousand_variables_match_brute_force(seed):
+    rng = np.random.default_rng(seed)
+    holds = rng.random((100, 1100)) < 0.75  # by clause and variable
+    lacks = (~holds).astype(np.float32)
+    pairs = np.argwhere(np.triu(lacks.T @ lacks == 0, 1)).tolist()
+    assert len(pairs) > 100
+    found = run_in_steps(Cnf(pack(holds), 1100), Query(1100, max_size=2), 10**7)
+    assert sorted(found) == sorted(map(mask_of, pairs))

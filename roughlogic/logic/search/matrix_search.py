@@ -176,7 +176,7 @@ def _search(
             _take_out(nodes, parent + masks, end + masks, columns, slot * stride, width, bands)
             tries += _pick_branch(matrix.rows, nodes, end, masks, span, width)
             if shape.spare < shape.slots:
-                _cut_if_too_large(matrix.rows, nodes, end, masks, span, width, shape.spare - level)
+                _respect_size(matrix.rows, nodes, end, masks, span, width, shape.spare - level)
             end += length
         bands += width
         _toggle_end(matrix.ends, bands - 1)
@@ -245,17 +245,25 @@ def _pick_branch(rows: Flat, nodes: Flat, node: int, masks: int, span: int, widt
 
 
 @step
-def _cut_if_too_large(
+def _respect_size(
     rows: Flat, nodes: Flat, node: int, masks: int, span: int, width: int, spare: int
 ) -> None:
-    """Empty the branch if the open clauses need more than `spare` members, one of them its own."""
-    claimed = len(nodes) - span
+    """Empty the branch if the open clauses need more than `spare` members, one of them its own.
+
+    If only one may be added, keep the slots that are in all open clauses.
+    """
+    claimed, is_last = len(nodes) - span, spare == 1
     copy_set(nodes, node + span, nodes, claimed, span)
     for band in range(width):
         rest = peek(nodes, node + masks + band)
         while rest:
             row = band * ROW_BAND + lowest_bit(rest)
-            spare -= claim(rows, row, ROW_PLANE, span, nodes, node, claimed)
+            if is_last:
+                for word in range(span):
+                    at = node + span + word
+                    poke(nodes, at, peek(nodes, at) & peek(rows, word * ROW_PLANE + row))
+            else:
+                spare -= claim(rows, row, ROW_PLANE, span, nodes, node, claimed)
             rest &= rest - ONE
     for word in range(span if spare < 1 else 0):
         poke(nodes, node + span + word, ZERO)

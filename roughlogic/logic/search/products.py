@@ -1,5 +1,7 @@
 """Listing with small components set aside: each reduct of the rest goes with all of theirs."""
 
+from itertools import islice
+
 import numpy as np
 
 from roughlogic.logic import truth_table
@@ -7,10 +9,11 @@ from roughlogic.logic.clauses.cnf import Cnf
 from roughlogic.logic.clauses.incidence import Incidence, is_sparse
 from roughlogic.logic.query import Query
 from roughlogic.logic.search.tree import Outcome, SearchTree, Subproblems, Want
+from roughlogic.logic.search.workspace import BATCH_TRIES
 from roughlogic.runtime.bitsets import sizes, to_words
 
-# Between them, these keep a batch small, although each reduct of the search becomes many.
-_MOST_SET_ASIDE, _MOST_WIDTH = 12, 512
+_MOST_SET_ASIDE, _MOST_COMPONENTS = 12, 64  # variables; components that are looked at
+_MOST_EXCESS = 1 << 22  # words, by which the products of one node's reducts may overfill a batch
 
 
 class ProductTree(SearchTree):
@@ -44,10 +47,12 @@ class ProductTree(SearchTree):
 def listing_tree(cnf: Cnf, query: Query) -> SearchTree:
     """The tree that lists fastest. It is for `Want.REDUCTS` and `Want.COUNTS` alone."""
     aside = 0
-    if query.max_size is None and cnf.width <= _MOST_WIDTH and is_sparse(cnf.words, cnf.width):
+    if query.max_size is None and is_sparse(cnf.words, cnf.width):
+        excess = (BATCH_TRIES + int(sizes(cnf.words).max(initial=0))) * cnf.words.shape[1]
+        most = min(_MOST_SET_ASIDE, (_MOST_EXCESS // excess).bit_length())
         components = Incidence(cnf.words, query.deadline).components(cnf.support & ~cnf.core())
-        for variables in sorted(components, key=int.bit_count):
+        for variables in sorted(islice(components, _MOST_COMPONENTS), key=int.bit_count):
             constrained = variables & (query.require | query.forbid)
-            if not constrained and (aside | variables).bit_count() <= _MOST_SET_ASIDE:
+            if not constrained and (aside | variables).bit_count() <= most:
                 aside |= variables
     return ProductTree(cnf, query, aside) if aside else SearchTree(cnf, query)

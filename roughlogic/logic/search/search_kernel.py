@@ -42,11 +42,10 @@ from roughlogic.logic.search.workspace import (
     FOUND,
     FRESH,
     MOST_BANDS,
+    MOST_CELLS,
     MOST_OPEN,
-    MOST_SLOTS,
     NODES,
     ONE,
-    PENDING_ROOM,
     SETS,
     SETTLED,
     START,
@@ -103,7 +102,7 @@ def advance(
     grace, batch = work >> 3, BATCH_TRIES if work >> 12 >= BATCH_TRIES else 1 + (work >> 12)
     marking_work = problem.variables * problem.height // 4
     while top and work > 0 and signed(peek(tallies, FOUND)) <= results.full:
-        if top + (PENDING_ROOM + 2) * stride > len(stack):
+        if top + (problem.most_pending + 2) * stride > len(stack):
             break
         node = top - stride
         candidates = node + SETS + words
@@ -153,14 +152,16 @@ def advance(
 
         slots, width = _size(stack, candidates, words), (unhit + 63) >> 6
         room = bands + width * (slots if slots < unhit else unhit) + STRIPE - 1 & -STRIPE
-        if unhit * _WORK_PER_CLAUSE <= balance and slots <= MOST_SLOTS and room <= MOST_BANDS:
+        fits = slots <= problem.most_slots and room <= MOST_BANDS and slots * room <= MOST_CELLS
+        balance, balanced = _within_limits(balance + _MATRIX_SHARE * (balanced - work)), work
+        if fits and unhit * _WORK_PER_CLAUSE <= balance:
             shape = Shape(slots, width, bands, room, words, size, spare, batch)
             load_matrix(problem, matrix, shape, lists, plane, stack, node + SETS, start, end)
             work -= bands * (_BAND_WORK * words + slots)
             left = search_matrix(matrix, results, shape, choices, work + grace)
             top = unload_matrix(matrix, shape, left, stack, node)
             after = signed(peek(tallies, WORK_LEFT)) - grace
-            balance = _within_limits(balance + _MATRIX_SHARE * (balanced - work) - (work - after))
+            balance += _MATRIX_SHARE * (balanced - work) - (work - after)
             work = balanced = after
             continue
         poke(stack, node + START, start)

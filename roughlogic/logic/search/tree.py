@@ -14,9 +14,9 @@ from roughlogic.logic.search.workspace import (
     BARE,
     BATCH_TRIES,
     FOUND,
+    MOST_PENDING,
     MOST_SLOTS,
     NODES,
-    PENDING_ROOM,
     SETS,
     SETTLED,
     STATE,
@@ -36,6 +36,7 @@ Subproblems = NDArray[np.uint64]
 WORK_PER_MILLISECOND = 1_000_000  # roughly; work is counted in words, and is the same on any CPU
 
 _BATCH_WORDS = 1 << 20  # enough for numpy to ask for huge pages, which halves the cost of output
+_SLOT_WORDS = 1 << 19  # each slot of a matrix needs room on the stack for a set of variables
 _STACK_NODES = 2048
 _LIST_COPIES = 8  # room for lists, in copies of the clauses
 
@@ -68,6 +69,7 @@ class SearchTree:
         rows, columns = cnf.words.reshape(-1), np.empty(64 * words * height, np.uint64)
         fill_columns(rows, len(cnf), words, columns, np.empty(128, np.uint64))
         occurrences = sizes(columns.reshape(64 * words, height))
+        most_slots = min(MOST_SLOTS, cnf.width, _SLOT_WORDS // words)
         self._problem = SearchInput(
             rows=rows,
             columns=columns,
@@ -78,6 +80,8 @@ class SearchTree:
             height=height,
             variables=int(np.count_nonzero(occurrences)),
             largest=min(query.largest, cnf.width),
+            most_slots=most_slots,
+            most_pending=MOST_PENDING + BATCH_TRIES + 2 * most_slots,
         )
 
         usable = cnf.support & ~query.forbid
@@ -91,14 +95,15 @@ class SearchTree:
         """
         problem, depth = self._problem, len(subproblems)
         words = problem.words
-        stack = np.empty((depth + PENDING_ROOM + _STACK_NODES, SETS + 3 * words), np.uint64)
+        room = depth + problem.most_pending + _STACK_NODES
+        stack = np.empty((room, SETS + 3 * words), np.uint64)
         stack[:depth, :SETS] = BARE
         stack[:depth, SETS : SETS + 2 * words] = subproblems.reshape(depth, 2 * words)
         # An odd number of cache lines keeps the planes from evicting one another.
         plane = (_LIST_COPIES * (problem.clauses + problem.variables) // LANES + 64 | 1) * LANES
         lists, marks = np.empty(words * plane, np.uint64), np.empty(4 * problem.height, np.uint64)
         results = self._results(want)
-        matrix = new_matrix(words)
+        matrix = new_matrix(problem)
 
         depth = advance(problem, matrix, results, lists, marks, stack.reshape(-1), depth, work)
 
@@ -139,10 +144,7 @@ class SearchTree:
     def _results(self, want: Want) -> Results:
         problem = self._problem
         # A node, or a batch of a matrix, may add to the reducts when they are all but full.
-        room = (
-            self.batch_words
-            + (problem.variables + BATCH_TRIES + MOST_SLOTS + LANES) * problem.words
-        )
+        room = self.batch_words + (problem.variables + BATCH_TRIES + LANES) * problem.words
         return Results(
             found=np.empty(0 if want is Want.COUNTS else room, np.uint64),
             full=self.batch_words,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from roughlogic.runtime.bitsets import word_count
 from roughlogic.runtime.intrinsics import LANES
 
 Flat = NDArray[np.uint64]
@@ -24,13 +25,12 @@ BARE, FORCED, FRESH, SETTLED = range(4)
 FOUND, NODES, WORK_LEFT, TALLIES = range(4)
 
 # The largest matrix. Its bands include those that its deepest node may add.
-MOST_OPEN, MOST_BANDS, MOST_SLOTS = 512, 512, 512
+MOST_OPEN, MOST_BANDS, MOST_SLOTS, MOST_CELLS = 512, 512, 4096, 1 << 18  # cells: slots times bands
 STRIPE = 16  # bands that are tried in one go
 ROW_BAND = 72  # the rows of a band, then a row that holds every slot
 ROW_PLANE = MOST_OPEN // 64 * ROW_BAND
 # A batch is about this many tries. Past either limit it is one node, which bounds the memory.
 BATCH_TRIES, MOST_PENDING, NODE_ROOM = 128, 1024, 1 << 15
-PENDING_ROOM = MOST_PENDING + BATCH_TRIES + 2 * MOST_SLOTS + LANES
 
 
 class SearchInput(NamedTuple):
@@ -45,6 +45,8 @@ class SearchInput(NamedTuple):
     height: int  # the words in a column, a multiple of LANES
     variables: int  # that occur
     largest: int  # the most variables in a reduct
+    most_slots: int  # in a matrix
+    most_pending: int  # nodes that a matrix may leave
 
 
 class BitMatrix(NamedTuple):
@@ -75,18 +77,19 @@ class Shape(NamedTuple):
     batch: int
 
 
-def new_matrix(words: int) -> BitMatrix:
-    """Room for the largest matrix, of a problem whose sets take `words` words."""
-    slots = min(64 * words, MOST_SLOTS)
-    node = words + slots // 32 + MOST_BANDS + STRIPE
+def new_matrix(problem: SearchInput) -> BitMatrix:
+    """Room for the problem's largest matrix."""
+    words, slots = problem.words, problem.most_slots
+    span, levels = word_count(slots), min(slots, MOST_OPEN)
+    node = words + 2 * span + MOST_BANDS + STRIPE
     return BitMatrix(
         variables=_aligned(slots),
-        columns=_aligned(slots * MOST_BANDS),
-        rows=np.full(slots // 64 * ROW_PLANE, ALL),
+        columns=_aligned(min(slots * MOST_BANDS, MOST_CELLS)),
+        rows=np.full(span * ROW_PLANE, ALL),
         ends=_aligned(MOST_BANDS // STRIPE),
-        nodes=_aligned(NODE_ROOM + (BATCH_TRIES + slots + 2) * node),
-        path=_aligned(2 * slots + 2),
-        pending=_aligned(PENDING_ROOM),
+        nodes=_aligned(NODE_ROOM + (BATCH_TRIES + levels + 2) * node),
+        path=_aligned(2 * levels + 2),
+        pending=_aligned(problem.most_pending + LANES),
         tries=_aligned(BATCH_TRIES + slots + LANES),
         verdicts=_aligned(BATCH_TRIES + slots + LANES),
         square=_aligned(64 * words),
