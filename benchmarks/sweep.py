@@ -16,6 +16,7 @@ from roughlogic.cli.precompile import call_every_kernel
 SIZES = {"tiny": (12, 5), "usual": (5_000, 16), "large": (50_000, 16)}  # rows, attributes
 
 _BINNED = "t.csv --discretize width:5"
+_NEAR = ["--radius 0.1", "--fuzzy 1", "--similar 0.9"]
 COMMANDS = [
     "info t.csv",
     "info t.xlsx",
@@ -23,6 +24,13 @@ COMMANDS = [
     *(f"{verb} {_BINNED}" for verb in ("core", "reducts", "count", "minimum", "stats", "sample")),
     *(f"{verb} {_BINNED}" for verb in ("estimate", "cnf", "explain", "approximate", "compare")),
     f"minimum {_BINNED} --all",
+    f"minimum {_BINNED} --costs costs.csv",
+    f"reducts {_BINNED} -o reducts.txt",
+    f"cnf {_BINNED} -o t.cnf",
+    "count t.cnf",
+    f"reducts {_BINNED} --row 1",
+    f"reducts {_BINNED} --no-decision",
+    "core ordered.csv --notion dominance",
     f"reducts {_BINNED} --engine sat",
     f"reducts {_BINNED} --missing any",
     f"reducts {_BINNED} --notion beta-quality --precision 0.8",
@@ -37,8 +45,8 @@ COMMANDS = [
     f"minimum {_BINNED} --top 10",
     f"minimum {_BINNED} --engine greedy",
     f"minimum {_BINNED} --missing lost",
-    "minimum t.csv --radius 0.1 --epsilon 0.1 --engine greedy --time-limit 10",
-    "minimum t.csv --fuzzy 1 --epsilon 0.1 --engine greedy --time-limit 10",
+    *(f"{verb} t.csv {near}" for verb in ("core", "approximate") for near in _NEAR),
+    *(f"minimum t.csv {near} --epsilon 0.1 --engine greedy" for near in _NEAR),
     f"tradeoff {_BINNED}",
     f"stability {_BINNED} --seed 1",
     f"rules {_BINNED} --confidence 0.9 --support 10 --max-size 3",
@@ -48,6 +56,7 @@ COMMANDS = [
     "report t.csv -o report.html",
     "reducts --formula (a+b)(b+c)",
     "verify",
+    "examples",
     "generate table 16 --rows 5000 -o made.csv",
 ]
 
@@ -70,6 +79,16 @@ def _raw() -> rl.Table:
 
 def _binned() -> rl.Table:
     return rl.discretize(_raw(), "width:5").table
+
+
+def _formula() -> str:
+    """A clause of three variables for every tenth row."""
+    picks = np.random.default_rng(1).integers(16, size=(len(_raw()) // 10, 3))
+    return " & ".join("(x{}|x{}|x{})".format(*pick) for pick in picks)
+
+
+def _function() -> rl.Function:
+    return rl.discernibility(_binned())
 
 
 def _fitting(estimator: str, use: str) -> Callable[[Any], object]:
@@ -111,6 +130,17 @@ CALLS: dict[str, tuple[Callable[[], Any], Callable[[Any], object]]] = {
     "rules(prune)": (_raw, lambda table: rl.rules(table, prune=True)),
     "count(epsilon)": (_binned, lambda table: rl.discernibility(table, epsilon=0.05).count()),
     "tradeoff": (_binned, lambda table: rl.discernibility(table).tradeoff()),
+    "kept": (_binned, lambda table: rl.discernibility(table).kept(["a1", "a2"])),
+    "stability": (_binned, lambda table: rl.stability(table, seed=1)),
+    "evaluate": (_raw, lambda table: rl.evaluate(table, seed=1)),
+    "report": (_raw, lambda table: rl.report(table, seed=1).to_html()),
+    "from_formula": (_formula, lambda text: rl.from_formula(text).count()),
+    "from_clauses": (lambda: _function().clauses, lambda each: rl.from_clauses(each).count()),
+    "from_predicate": (_function, lambda f: rl.from_predicate(f.attributes, f.holds).count()),
+    "write_clauses": (_binned, lambda table: rl.write_clauses(rl.discernibility(table), "t.hgr")),
+    "read_clauses": (lambda: "t.hgr", rl.read_clauses),
+    "write_reducts": (_binned, lambda table: rl.write_reducts(rl.discernibility(table), "r.txt")),
+    "random_table": (_raw, lambda table: rl.random_table(len(table), len(table.attributes))),
     "Discretizer": (_pandas, _fitting("Discretizer", "transform")),
     "ReductSelector": (_pandas, _fitting("ReductSelector", "transform")),
     "RuleClassifier": (_pandas, _fitting("RuleClassifier", "predict")),
@@ -152,6 +182,9 @@ def _write_table(rows: int, attributes: int, seed: int) -> None:
     frame.to_csv("t.csv", index=False, na_rep="?")
     frame.to_excel("t.xlsx", index=False)
     frame.to_parquet("t.parquet")
+    ordered = frame.select_dtypes("number").assign(grade=np.digitize(score, [-1.5, 1.5]))
+    ordered.to_csv("ordered.csv", index=False, na_rep="?")
+    Path("costs.csv").write_text("".join(f"a{k + 1},{1 + k % 4}\n" for k in range(attributes)))
 
 
 def _measure(folder: Path, arguments: Sequence[str]) -> str:
