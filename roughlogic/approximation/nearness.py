@@ -10,6 +10,7 @@ from roughlogic.runtime.deadline import Deadline
 from roughlogic.tables.blocks import first_rows
 
 _MOST_COLUMNS, _MOST_CLASSES = 8, 100
+TOUCHING = 1e-99  # the limit on the distance of neighbours among `boxes`
 
 
 def suits_trees(relation: Relation, attributes: Sequence[int], classes: Integers) -> bool:
@@ -40,8 +41,8 @@ def classes_near(
         )
     else:
         space, touching = (
-            _boxes(relation, attributes, below, deadline),
-            np.full(len(centres), 1e-99),
+            boxes(relation, attributes, below, deadline),
+            np.full(len(centres), TOUCHING),
         )
         search = NearbySearch(space, range(len(attributes)), labels, centres, touching)
     own, least = labels[centres], labels[centres]
@@ -55,7 +56,7 @@ def classes_near(
         yield np.arange(len(centres)), present[[label]], found[:, None]
 
 
-def _boxes(relation: Relation, attributes: Sequence[int], below: bool, deadline: Deadline) -> Space:
+def boxes(relation: Relation, attributes: Sequence[int], below: bool, deadline: Deadline) -> Space:
     """Return a space in which the intervals of a centre and of its neighbours all touch."""
     lows, highs, centre_lows, centre_highs = np.empty((4, len(attributes), len(relation)))
     for line, at in enumerate(attributes):
@@ -68,4 +69,5 @@ def _boxes(relation: Relation, attributes: Sequence[int], below: bool, deadline:
             centre_highs[line] = scale.size
     # The weights only steer the splits, towards boxes of the shape of a neighbourhood.
     weights = 1 / (1 + (centre_highs - centre_lows).mean(axis=1))
-    return Space(lows, highs, weights, as_centres=(centre_lows, centre_highs))
+    grains = 1.0 * (weights > 0.5)  # where most rows are near only those with their own value
+    return Space(lows, highs, weights, as_centres=(centre_lows, centre_highs), grains=grains)

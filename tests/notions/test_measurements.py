@@ -14,7 +14,7 @@ from roughlogic.logic.clauses.cnf import Cnf
 from roughlogic.notions.clauses import source, walks
 from roughlogic.notions.clauses.matrix import discernibility_matrix
 from roughlogic.notions.discernibility import discernibility
-from roughlogic.notions.measurements.losses import measured_loss
+from roughlogic.notions.measurements.losses import measured_loss, similarity_loss
 from roughlogic.notions.problem import Problem
 from roughlogic.runtime.bitsets import mask_of
 from roughlogic.runtime.deadline import Deadline
@@ -58,6 +58,19 @@ def test_losses_equal_the_definitions(notion, relation, path):
             others = [a for a in oracle.everything if not chosen >> a & 1]
             wanted = [expected[chosen | 1 << a] for a in others]
             assert loss.extended(chosen, others, NEVER).tolist() == pytest.approx(wanted, abs=1e-12)
+
+
+@pytest.mark.parametrize("notion", ["positive-region", "generalized-decision"])
+def test_the_loss_under_similarity_equals_its_definition(notion, path):
+    for seed in range(8):
+        oracle, options = random_case(notion, "similarity", seed, rows=20, width=4)
+        problem = Problem(oracle.table(), **options)
+        loss = similarity_loss(problem.notion, problem.full(NEVER))
+        for chosen in subsets(oracle.everything):
+            assert loss.of(mask_of(chosen), NEVER) == oracle.loss(notion, chosen, None)
+            others = [a for a in oracle.everything if a not in chosen]
+            wanted = [oracle.loss(notion, sorted({*chosen, a}), None) for a in others]
+            assert loss.extended(mask_of(chosen), others, NEVER).tolist() == wanted
 
 
 @pytest.mark.parametrize("fuzzy", [0.5, 3])

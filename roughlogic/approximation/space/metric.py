@@ -36,7 +36,7 @@ class Metric:
         self._radius = radius
         self._degrees = np.full(len(classes), np.nan)  # on all attributes, once they are needed
         lows, weights = np.empty((len(columns), len(classes))), np.ones(len(columns))
-        grains = np.empty(len(columns))
+        grains = np.zeros(len(columns))
         has_gaps = any(column.missing_cells for column in columns)
         highs = np.empty_like(lows) if has_gaps else lows
         for at, (column, points) in enumerate(zip(columns, self._points, strict=True)):
@@ -44,7 +44,8 @@ class Metric:
             low, high = (known.min(), known.max()) if len(known) else (0, 0)
             if column.numeric and high > low:
                 weights[at] = 1 / (high - low if width is None else float(width) * known.std())
-            grains[at] = weights[at] * (high - low) / max(1, len(points) - 1)
+            if middle := len(points) // 2:
+                grains[at] = weights[at] * (points[middle] - points[middle - 1])
             # Missing cells start well below the others, so that a tree soon splits them off.
             lows[at] = np.append(points, 2 * low - high)[column.codes]
             highs[at] = np.append(points, high)[column.codes]

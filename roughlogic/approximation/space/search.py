@@ -44,7 +44,7 @@ class Space:
     weights: Floats
     by_max: bool = False
     as_centres: tuple[Floats, Floats] | None = None  # if a row has other intervals as a centre
-    grains: Floats | None = None  # for each column, the mean gap between a value and the next
+    grains: Floats | None = None  # for each column, the usual gap between a value and the next
     spent: int = 0  # cells that numpy has compared
 
     @property

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from roughlogic.approximation.space.metric import TOLERANCE, Metric
-from roughlogic.approximation.space.search import Goal, NearbySearch
+from roughlogic.approximation.nearness import TOUCHING, boxes
+from roughlogic.approximation.space.metric import TOLERANCE
+from roughlogic.approximation.space.search import Floats, Goal, Integers, NearbySearch, Space
 from roughlogic.logic.losses import Amount, Loss
 from roughlogic.notions.definitions import classical
 from roughlogic.notions.notion import Notion
@@ -16,46 +17,57 @@ from roughlogic.runtime.bitsets import members
 from roughlogic.runtime.deadline import Deadline
 
 _MOST_REMEMBERED = 256  # losses of sets
+_MOST_CLASSES = 10  # under similarity; each has a tree to search
+_MANNERS: dict[str, tuple[Goal, bool]] = {  # the goal, and whether it is sought by class
+    classical.PositiveRegion.name: ("any", False),
+    classical.GeneralizedDecision.name: ("any", True),
+    classical.Discernibility.name: ("count", False),
+    classical.Indiscernibility.name: ("count", True),  # with all rows as one class
+}
 
 
 def measured_loss(notion: Notion, full: View) -> Loss | None:
     """Return the notion's loss under a radius or fuzzy similarity; None under other relations."""
-    metric = full.relation.metric
-    if metric is None:
+    relation, metric = full.relation, full.relation.metric
+    if metric is None or not (relation.fuzzy or notion.name in _MANNERS):
         return None
-    if full.relation.fuzzy is not None:
-        return MeasuredLoss(metric, full.row, "nearest")
-    match notion.name:
-        case classical.PositiveRegion.name:
-            return MeasuredLoss(metric, full.row, "any")
-        case classical.GeneralizedDecision.name:
-            return MeasuredLoss(metric, full.row, "any", by_class=True)
-        case classical.Discernibility.name:
-            return MeasuredLoss(metric, full.row, "count")
-        case classical.Indiscernibility.name:
-            return MeasuredLoss(metric, full.row, "count", as_one_class=True)
-    return None
+    rows = np.arange(len(relation)) if full.row is None else np.array([full.row])
+    if relation.fuzzy:
+        return MeasuredLoss(metric.space, metric.labels, rows, np.ones(len(rows)), "nearest")
+    goal, by_class = _MANNERS[notion.name]
+    labels = metric.labels * (notion.name != classical.Indiscernibility.name)
+    return MeasuredLoss(metric.space, labels, rows, metric.limits(rows), goal, by_class)
+
+
+def similarity_loss(notion: Notion, full: View) -> Loss | None:
+    """Return a loss that scores all additions in one pass, where that beats bitsets of rows."""
+    relation, (goal, by_class) = full.relation, _MANNERS.get(notion.name, (None, False))
+    if goal != "any" or not relation.similar or relation.one_way:
+        return None
+    present, labels = np.unique(relation.classes, return_inverse=True)
+    if len(present) > _MOST_CLASSES:
+        return None
+    space, rows = boxes(relation, relation.everything, False, full.deadline), np.arange(len(labels))
+    return MeasuredLoss(space, labels, rows, np.full(len(rows), TOUCHING), goal, by_class)
 
 
 class MeasuredLoss(Loss):
-    """It looks for rows of other classes, for those of each class in turn, or for any at all."""
+    """It looks around `rows` for those of other labels, or `by_class` for each label in turn."""
 
     tolerance = TOLERANCE
 
     def __init__(
         self,
-        metric: Metric,
-        row: int | None,
+        space: Space,
+        labels: Integers,
+        rows: Integers,
+        limits: Floats,
         goal: Goal,
         by_class: bool = False,
-        as_one_class: bool = False,
     ) -> None:
-        super().__init__(len(metric.space.weights))
-        self._space, self._goal = metric.space, goal
-        self._labels = np.zeros_like(metric.labels) if as_one_class else metric.labels
-        self._sought = range(self._labels.max() + 1) if by_class or as_one_class else [None]
-        self._rows = np.arange(len(metric.labels)) if row is None else np.array([row])
-        self._limits = np.ones(len(self._rows)) if goal == "nearest" else metric.limits(self._rows)
+        super().__init__(len(space.weights))
+        self._space, self._labels, self._rows, self._limits = space, labels, rows, limits
+        self._goal, self._sought = goal, range(labels.max() + 1) if by_class else [None]
         self._known: dict[int, Amount] = {}
 
     def of(self, chosen: int, deadline: Deadline) -> Amount:
