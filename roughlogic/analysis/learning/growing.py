@@ -48,7 +48,7 @@ class Grower:
             self._scan = scan_kernel.scan
         width, room = len(bins.sizes), MOST_BINS + 2
         allowed, order = np.empty((width, room), np.bool_), np.empty(room, np.int64)
-        sums = np.empty((COLUMNS_AT_ONCE, room, 4))
+        sums = np.empty((COLUMNS_AT_ONCE, room + 6, 4))  # padded, or they would clash in the cache
         self._best = Best(np.empty(width), np.empty(width), allowed, sums, order)
 
     def halves(self) -> list[Body]:

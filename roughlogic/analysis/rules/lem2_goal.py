@@ -10,7 +10,7 @@ from roughlogic.approximation.relation import Integers
 from roughlogic.runtime.bitsets import mask_of
 
 _FEW_ROWS = 8  # the heap of so few is seldom needed again
-_SHORT = 1000
+_SHORT = 1000  # rows, of which the covered ones may keep their bits
 _FEW_ITEMS = 300  # of more, counting all at once is quicker than one by one
 _MOST_REMEMBERED = 2**20  # items, in all heaps
 
