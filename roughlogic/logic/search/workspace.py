@@ -25,12 +25,14 @@ BARE, FORCED, FRESH, SETTLED = range(4)
 FOUND, NODES, WORK_LEFT, TALLIES = range(4)
 
 # The largest matrix. Its bands include those that its deepest node may add.
-MOST_OPEN, MOST_BANDS, MOST_SLOTS, MOST_CELLS = 512, 512, 4096, 1 << 18  # cells: slots times bands
+MOST_OPEN, MOST_BANDS, MOST_SLOTS = 512, 512, 4096
+MOST_CELLS = 1 << 18  # slots times bands
 STRIPE = 16  # bands that are tried in one go
 ROW_BAND = 72  # the rows of a band, then a row that holds every slot
 ROW_PLANE = MOST_OPEN // 64 * ROW_BAND
-# A batch is about this many tries. Past either limit it is one node, which bounds the memory.
-BATCH_TRIES, MOST_PENDING, NODE_ROOM = 128, 1024, 1 << 15
+BATCH_TRIES = 128
+# With more children pending, or more words of nodes, a batch is one node. That bounds the memory.
+MOST_PENDING, NODE_ROOM = 1024, 1 << 15
 
 
 class SearchInput(NamedTuple):
