@@ -3,6 +3,8 @@
 None of this changes what a kernel does. It shortens the wait for an installation's first answer.
 """
 
+# mypy: allow-untyped-calls
+
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +12,7 @@ from typing import Any
 
 from llvmlite import binding
 from numba import types
-from numba.core import compiler, typed_passes, untyped_passes
+from numba.core import compiler, ir_utils, ssa, typed_passes, untyped_passes
 from numba.core.compiler_machinery import PassManager, register_pass
 from numba.core.registry import cpu_target
 from numba.core.runtime.nrt import rtsys
@@ -26,9 +28,8 @@ class Passes(compiler.CompilerBase):
         for each in (
             untyped_passes.TranslateByteCode,
             untyped_passes.FixupArgs,
-            untyped_passes.ReconstructSSA,
+            _SingleAssignment,
             typed_passes.NopythonTypeInference,
-            typed_passes.PreLowerStripPhis,
             _LoweringPass,
             typed_passes.NoPythonBackend,
         ):
@@ -38,10 +39,26 @@ class Passes(compiler.CompilerBase):
         return [passes]
 
 
+# numba's versions of these two also work out how long each variable lives, which only generators
+# and reference counts need.
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _SingleAssignment(untyped_passes.ReconstructSSA):
+    _name = "kernel_ssa"
+
+    def run_pass(self, state: Any) -> bool:
+        state.func_ir = ssa.reconstruct_ssa(state.func_ir)
+        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+        return True
+
+
 @register_pass(mutates_CFG=False, analysis_only=False)
 class _LoweringPass(typed_passes.NativeLowering):
     _name = "kernel_lowering"
     lowering_class = LeanLowering
+
+    def run_pass(self, state: Any) -> Any:
+        state.func_ir = typed_passes.PreLowerStripPhis()._strip_phi_nodes(state.func_ir)
+        return super().run_pass(state)
 
 
 @contextmanager
