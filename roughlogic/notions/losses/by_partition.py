@@ -82,13 +82,12 @@ class PartitionLoss(Loss):
         while self._trail[-1][0] & ~chosen:
             self._trail.pop()
         held, partition, settled = self._trail[-1]
-        for variable in members(chosen & ~held):
-            if not partition.blocks:
-                break
+        while partition.blocks and held != chosen:
             deadline.check()
-            parts, column = np.empty((4, partition.length), np.uint32), self._rows.column(variable)
+            variables, column = self._rows.packed(chosen ^ held, partition.length)
+            parts = np.empty((4, partition.length), np.uint32)
             count, blocks, left_out, gained = kernel.split(self._room, partition, column, parts)
-            held |= 1 << variable
+            held |= variables
             if gained:
                 partition, settled = Partition(parts, count, blocks), settled + left_out
             self._trail.append((held, partition, settled))

@@ -8,6 +8,9 @@ from roughlogic.approximation.relation import Relation
 from roughlogic.notions.losses import partition_kernel as kernel
 from roughlogic.notions.losses.partition_kernel import Integers, Partition, Splitter
 
+_MOST_PACKED = 256  # values of several columns together
+_ROWS_A_CALL, _ROWS_AN_ENTRY = 30_000, 6  # that are packed in the time of a split
+
 
 class Rows:
     """Sorted by class. The kernel's losses are whole numbers: the entropy counts in `unit`."""
@@ -32,8 +35,16 @@ class Rows:
         self.unit = 2.0 ** (int(self.count * log(self.count)).bit_length() - 62)
         self._terms = _entropy_terms(self.count * (loss == kernel.ENTROPY), self.unit)
 
-    def column(self, variable: int) -> Splitter:
-        return Splitter(self.columns[variable], int(self.values[variable]))
+    def packed(self, variables: int, entries: int) -> tuple[int, Splitter]:
+        """Return the first few `variables`, and one column for them, to split `entries` by."""
+        first = (variables & -variables).bit_length() - 1
+        taken, codes, values = 1 << first, self.columns[first], int(self.values[first])
+        while (rest := variables ^ taken) and self.count < _ROWS_A_CALL + _ROWS_AN_ENTRY * entries:
+            more = int(self.values[at := (rest & -rest).bit_length() - 1])
+            if values * more > _MOST_PACKED:
+                break
+            taken, codes, values = taken | 1 << at, codes * more + self.columns[at], values * more
+        return taken, Splitter(codes, values)
 
     def room(self) -> kernel.Room:
         tallies = np.empty(3 * kernel.CELLS_AN_ENTRY * self.count, np.uint32)
