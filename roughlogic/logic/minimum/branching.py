@@ -68,6 +68,8 @@ class Branching:
             self._stacks, self._stride = [], max(self._least_stride, reach // 4)
         if not self._stacks:
             self._target = self.bound + self._stride - 1
+            if budget - self._target <= self._stride // 2:  # or the last would repeat most of this
+                self._target = budget
             self._work_before = self.work
             everything = pack(np.ones((1, self._numbering.width), np.bool_))
             root = np.hstack([np.zeros_like(everything), everything, np.array([[kernel.ALL]])])

@@ -246,7 +246,7 @@ def _tighten(
         before, slack = slack, room - total
         for candidate in range(len(costs)):
             slack -= min(0, reduced[candidate])
-        if slack < 0 or 16 * (before - slack) < slack:  # refuted, or too slow to get there
+        if slack < 0 or 4 * (before - slack) < slack:  # refuted, or too slow to get there
             break
     best, strongest = -1, -1.0
     for word in range(len(lists) - 1 if slack >= 0 else 0):

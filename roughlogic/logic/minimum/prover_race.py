@@ -30,8 +30,8 @@ Method = Literal["plain", "priced", "local"]  # each has a kernel
 _SHORTEST_ROUND, _LONGEST_ROUND = 500_000, 100_000_000
 _MOST_SEED_LITERALS = 400_000
 _TRIAL = 4_000_000  # up to this much work, all provers get the same
-# The leader gets this many times the work of another prover, and of one that is far behind.
-_LEAD, _LEAD_OVER_HOPELESS = 12, 64
+# The leader gets this many times the work of a prover that is close, behind or far behind.
+_LEAD_OVER_CLOSE, _LEAD, _LEAD_OVER_HOPELESS = 4, 12, 64
 # A prover, or local search, is stuck at so many times the work that its best bound took.
 _PATIENCE, _LOCAL_PATIENCE = 8, 32
 
@@ -128,8 +128,8 @@ class ProverRace:
             reached = Fraction(prover.bound - base + 1, leader.bound - base + 1)
             lead = _LEAD_OVER_HOPELESS if reached < 0.7 else _LEAD
             # MaxSAT's bound rises slowly and then jumps, so close behind is as good as ahead.
-            if prover is self._maxsat and reached > 0.9:
-                lead = 1
+            if reached > 0.9:
+                lead = 1 if prover is self._maxsat else _LEAD_OVER_CLOSE
             due = max(min(goal, _TRIAL), goal // lead)
             shares[prover] = size if prover is leader else min(size, due - prover.work)
         return shares
