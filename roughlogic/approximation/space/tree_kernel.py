@@ -22,9 +22,7 @@ class Trees(NamedTuple):
     highs: Floats
     weights: Floats
     nodes: Integers
-    boxes: (
-        Floats  # for each node and each of the first columns, the least low and the greatest high
-    )
+    boxes: Floats  # for each node and column that may be cut: the least low and the greatest high
 
 
 class Extras(NamedTuple):

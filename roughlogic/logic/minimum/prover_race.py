@@ -59,7 +59,7 @@ class _BoundHistory:
 
     def _merit(self, work: int) -> tuple[int, int]:
         reached = bisect_right(self._works, work) - 1
-        return self._bounds[reached], -self._works[reached]
+        return self._bounds[reached], -max(self._works[reached], 4 * _TRIAL)  # a start says little
 
 
 class ProverRace:
@@ -71,6 +71,7 @@ class ProverRace:
         self._seed = shortest(seed, _MOST_SEED_LITERALS)
         self._numbering = Numbering(problem, self._seed)
         self._problem, self._maxsat, self._waiting = problem, maxsat, dict(entries)
+        self._has_long_clauses = "plain" in entries
         self._local: LocalSearch | None = None
         self._searches: list[Branching] = []
         self._leader = _BoundHistory(maxsat)
@@ -97,7 +98,9 @@ class ProverRace:
                 self._local = search
             else:
                 self._searches.append(search)
-                self._histories.insert(0, _BoundHistory(search))  # it leads until it is outdone
+                # In a tie, plain branching leads MaxSAT, and that leads priced branching.
+                place = 0 if method == "plain" else len(self._histories)
+                self._histories.insert(place, _BoundHistory(search))
 
     def _round(self, executor: Executor | None) -> None:
         shares = self._shares()
@@ -139,8 +142,9 @@ class ProverRace:
         bounds = self._problem.bounds
         if bounds.proved:
             return 0
-        # A lower bound that rises no more may well be the optimum.
-        if self._leader.is_stuck and local.work < _LOCAL_PATIENCE * local.work_of_best:
+        # A lower bound that rises no more may well be the optimum. On long clauses, each is slow.
+        is_stuck = self._leader.is_stuck and not self._has_long_clauses
+        if is_stuck and local.work < _LOCAL_PATIENCE * local.work_of_best:
             return 2
         gap = min(bounds.upper - bounds.lower, bounds.lower)
         return max(1 / 8, gap / max(1, bounds.lower))
