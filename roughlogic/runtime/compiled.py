@@ -5,6 +5,7 @@ A kernel takes arrays, numbers and tuples of them, and returns nothing, or one o
 steps, instructions and constants of any file of this package that its own file imports at the top.
 """
 
+import ctypes
 import threading
 from array import array
 from collections.abc import Callable, Hashable
@@ -18,6 +19,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _IF_KEPT = "once for this installation"
 _IF_NOT_KEPT = "on every run, since no cache folder is writable; set NUMBA_CACHE_DIR to one"
+
+# numpy's C interface puts an array's address first after the object's head. Reading it there is
+# several times quicker than `ctypes.data`, which cost more than many a kernel.
+_DATA_FIELD, _word_at = object.__basicsize__, ctypes.c_int64.from_address
+_INTEGER = np.dtype(np.int64).str
 
 _steps: list[Callable[..., Any]] = []
 _loading = threading.Lock()
@@ -77,14 +83,14 @@ def _flatten(value: Any, block: "array[int]") -> Hashable:
     """Append the words in which numba passes `value`, and return all that decides its type."""
     if type(value) is int:
         block.append(value)
-        return "int64"
+        return _INTEGER
     if isinstance(value, np.ndarray):
         # The first two words are for counting references, which kernels do not do.
-        place = (0, 0, value.size, value.itemsize, value.ctypes.data)
+        place = (0, 0, value.size, value.itemsize, _word_at(id(value) + _DATA_FIELD).value)
         block.extend(place + value.shape + value.strides)
         return np.ndarray, value.dtype, value.ndim, "C" if value.flags.c_contiguous else "A"
     if isinstance(value, tuple):
         return type(value), *[_flatten(member, block) for member in value]
     number = np.asarray(value)
     block.frombytes(number.tobytes().ljust(8, b"\0"))
-    return number.dtype.name
+    return number.dtype.str
