@@ -1,11 +1,15 @@
-"""Minimal hitting sets of a few variables, read off a truth table held in one integer."""
+"""Minimal hitting sets of a few variables, read off a truth table held in one integer.
 
-from collections.abc import Sequence
+Bit s of a table is about the subset s of the variables. A shift takes one variable out of all
+subsets, or puts it in, so the work hardly depends on the number of clauses.
+"""
+
+from functools import cache
 
 import numpy as np
 
 from roughlogic.logic.clauses.cnf import Cnf
-from roughlogic.runtime.bitsets import Words, members, pack
+from roughlogic.runtime.bitsets import Words, members, pack, set_bits, to_words, unpack
 
 MOST_VARIABLES = 20
 
@@ -14,31 +18,30 @@ def minimal_hitting_sets(cnf: Cnf) -> Words:
     """Return them all. At most `MOST_VARIABLES` may occur outside the core."""
     core = cnf.core()
     free = list(members(cnf.support & ~core))
-    columns = dict(zip(free, _columns(len(free)), strict=True))
+    positions, subsets = np.arange(len(free)), 2 ** len(free)
 
-    hitting = (1 << 2 ** len(free)) - 1
-    for clause in cnf.masks:
-        if not clause & core:
-            hit = 0
-            for variable in members(clause):
-                hit |= columns[variable]
-            hitting &= hit
-    minimal = hitting  # the shift maps each hitting set to the same set with one variable more
-    for position, column in enumerate(columns.values()):
-        minimal &= ~(hitting << 2**position & column)
+    # A set fails if it lies within the complement of a clause. The core's clauses come first.
+    lacking = ~unpack(cnf.words[core.bit_count() :], cnf.width)[:, free]
+    complements = np.zeros(subsets, np.bool_)
+    complements[lacking @ (1 << positions)] = True
+    failing = int.from_bytes(np.packbits(complements, bitorder="little").tobytes(), "little")
+    for position, column in enumerate(_columns(len(free))):
+        failing |= (failing & column) >> 2**position
+    hitting, needless = failing ^ (1 << subsets) - 1, 0
+    for position, column in enumerate(_columns(len(free))):
+        needless |= hitting << 2**position & column
 
-    data = np.frombuffer(minimal.to_bytes(2 ** len(free) // 8 + 1, "little"), np.uint8)
-    subsets = np.flatnonzero(np.unpackbits(data, bitorder="little"))
-    flags = np.zeros((len(subsets), cnf.width), np.bool_)
+    minimal = set_bits(to_words([hitting ^ needless], subsets))[1]
+    flags = np.zeros((len(minimal), cnf.width), np.bool_)
     flags[:, list(members(core))] = True
-    flags[:, free] = subsets[:, None] >> np.arange(len(free)) & 1
+    flags[:, free] = minimal[:, None] >> positions & 1
     return pack(flags)
 
 
-def _columns(count: int) -> Sequence[int]:
-    """For each variable, the table whose bit s says whether subset s holds it."""
-    columns: list[int] = []
-    for position in range(count):
-        rows = 2**position
-        columns = [column | column << rows for column in columns] + [(1 << rows) - 1 << rows]
-    return columns
+@cache
+def _columns(count: int) -> list[int]:
+    """For each variable, the table of the subsets that hold it."""
+    if not count:
+        return []
+    rows = 2 ** (count - 1)
+    return [column | column << rows for column in _columns(count - 1)] + [(1 << rows) - 1 << rows]

@@ -71,6 +71,8 @@ def set_bits(rows: Words) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 def sizes(rows: Words) -> NDArray[np.int64]:
     """The number of variables in each row."""
+    if rows.shape[1] == 1:  # a sum over an axis of one is slow
+        return np.bitwise_count(rows[:, 0]).astype(np.int64)
     counts: NDArray[np.int64] = np.bitwise_count(rows).sum(axis=1, dtype=np.int64)
     return counts
 

@@ -20,9 +20,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _IF_KEPT = "once for this installation"
 _IF_NOT_KEPT = "on every run, since no cache folder is writable; set NUMBA_CACHE_DIR to one"
 
-# numpy's C interface puts an array's address first after the object's head. Reading it there is
-# several times quicker than `ctypes.data`, which cost more than many a kernel.
-_DATA_FIELD, _word_at = object.__basicsize__, ctypes.c_int64.from_address
 _INTEGER = np.dtype(np.int64).str
 
 _steps: list[Callable[..., Any]] = []
@@ -79,6 +76,12 @@ class Kernel:
             progress.compiles.pop()
 
 
+def address_of(cells: "np.ndarray[Any, Any]") -> int:
+    """Where an array's data lies. `ctypes.data` takes longer than many a kernel does."""
+    # numpy's C interface has it right after the head of the object.
+    return ctypes.c_int64.from_address(id(cells) + object.__basicsize__).value
+
+
 def _flatten(value: Any, block: "array[int]") -> Hashable:
     """Append the words in which numba passes `value`, and return all that decides its type."""
     if type(value) is int:
@@ -86,7 +89,7 @@ def _flatten(value: Any, block: "array[int]") -> Hashable:
         return _INTEGER
     if isinstance(value, np.ndarray):
         # The first two words are for counting references, which kernels do not do.
-        place = (0, 0, value.size, value.itemsize, _word_at(id(value) + _DATA_FIELD).value)
+        place = (0, 0, value.size, value.itemsize, address_of(value))
         block.extend(place + value.shape + value.strides)
         return np.ndarray, value.dtype, value.ndim, "C" if value.flags.c_contiguous else "A"
     if isinstance(value, tuple):

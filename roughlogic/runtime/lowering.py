@@ -114,7 +114,7 @@ class LeanLowering(lowering.Lower):
             fields = [cgutils.alloca_once_value(builder, first), stop, step]
         else:
             value = builder.load(first)
-            builder.store(builder.add(value, step), first)
+            builder.store(builder.add(value, step, flags=["nsw"]), first)
             below, above = (builder.icmp_signed(sign, value, stop) for sign in "<>")
             rising = builder.icmp_signed(">", step, step.type(0))
             fields = [value, builder.select(rising, below, above)]

@@ -9,7 +9,8 @@ _NEWLINE = ord("\n")
 _SEPARATORS = sum(1 << byte for byte in b"\n \t,;")
 _KEY_BITS = 2**54 - 1  # so that a key times 257 fits in 63 bits
 _INDEX = 2**31 - 1  # masking with it spares the compiled loops a test for negative indices
-_EXACT_KEY_BYTES = 6  # a token up to this long is known by its key and length
+_EXACT_KEY_BYTES = 6  # a token up to this long is known by its key
+_LONG = 2**54  # added to the key of any other
 
 
 def number_tokens(
@@ -24,43 +25,53 @@ def number_tokens(
     is an empty hash table with a power of two as its size; the scan stops when it is half full.
     `known[3 * n:]` gets the start, length and key of token n.
     """
-    written = distinct = length = key = 0
-    last_slot = len(slots) - 1 & _INDEX
+    written = start = 0
+    key, last_slot = 1, len(slots) - 1 & _INDEX
+    known[0], known[2] = 0, -1  # the highest number; a key that an empty slot fails on
     for position in range(len(text)):
-        byte = text[position]
+        byte = text[position & _INDEX]
         if byte >= 64 or not _SEPARATORS >> byte & 1:
             key = (key * 257 + byte) & _KEY_BITS
-            length += 1
             continue
-        if length:
-            start = position - length
+        if start < position:
             slot = (key * 2654435761 >> 16) & last_slot
             number = slots[slot] & _INDEX
-            while number:
-                entry = 3 * number
-                if known[entry + 2] == key and known[entry + 1] == length:
-                    same = length if length <= _EXACT_KEY_BYTES else 0
-                    while same < length and text[known[entry] + same] == text[start + same]:
-                        same += 1
-                    if same == length:
-                        break
-                slot = (slot + 1) & last_slot
-                number = slots[slot] & _INDEX
-            if not number:
-                distinct += 1
-                slots[slot] = number = distinct
-                known[3 * distinct] = start
-                known[3 * distinct + 1] = length
-                known[3 * distinct + 2] = key
-                if 2 * distinct > last_slot:
+            if known[3 * number + 2] != key or position - start > _EXACT_KEY_BYTES:
+                number = look_up(text, start, position - start, key, slots, slot, known)
+                if 2 * number > last_slot:
                     break
             stream[written & _INDEX] = number
             written += 1
-            length = key = 0
         if byte == _NEWLINE:
             stream[written & _INDEX] = LINE_END
             written += 1
-    return written, distinct
+        start, key = position + 1, 1
+    return written, known[0]
+
+
+def look_up(
+    text: Sequence[int],
+    start: int,
+    length: int,
+    key: int,
+    slots: MutableSequence[int],
+    slot: int,
+    known: MutableSequence[int],
+) -> int:
+    """Return the number of a token that may be new, long, or not in its own `slot`."""
+    key += _LONG if length > _EXACT_KEY_BYTES else 0
+    while slots[slot]:
+        entry, same = 3 * slots[slot], 0
+        if known[entry + 2] == key and known[entry + 1] == length:
+            while same < length and text[known[entry] + same] == text[start + same]:
+                same += 1
+            if same == length:
+                return slots[slot]
+        slot = (slot + 1) & len(slots) - 1
+    number = known[0] + 1
+    slots[slot] = known[0] = number
+    known[3 * number], known[3 * number + 1], known[3 * number + 2] = start, length, key
+    return number
 
 
 def set_bits(

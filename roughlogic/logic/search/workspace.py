@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughlogic.runtime.bitsets import word_count
+from roughlogic.runtime.compiled import address_of
 from roughlogic.runtime.intrinsics import LANES
 
 Flat = NDArray[np.uint64]
@@ -101,7 +102,7 @@ def new_matrix(problem: SearchInput) -> BitMatrix:
 def _aligned(length: int) -> Flat:
     """Empty words from the start of a cache line, so that no vector straddles two."""
     words = np.empty(length + 7, np.uint64)
-    return words[-words.ctypes.data // 8 % 8 :][:length]
+    return words[-address_of(words) // 8 % 8 :][:length]
 
 
 class Results(NamedTuple):
