@@ -105,13 +105,10 @@ def report(
             reduced, seed=seed, limit=_TESTED, time_limit=limit, **options
         ),
     }
-    answers = _answers(questions, left_out, deadline)
+    assumptions = {**problem.assumptions, **problem.note(deadline), "seed": int(seed)}
+    answers = _answers(questions, left_out, deadline)  # which may use up the time
     findings = Findings(facts, cuts, raw, problem.goal, problem.graded, left_out, **answers)
-    return Report(
-        title or "a table",
-        findings,
-        {**problem.assumptions, **problem.note(deadline), "seed": int(seed)},
-    )
+    return Report(title or "a table", findings, assumptions)
 
 
 def _compares_numbers(problem: Problem, options: dict[str, Any]) -> bool:
