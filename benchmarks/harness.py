@@ -187,7 +187,7 @@ def _output_of(command: list[str], patience: float) -> str:
     ).stdout
 
 
-ENUMERATORS = ("runc-fixed", "runc", "runc-opt", "shd-rs", "shd-mmcs")
+ENUMERATORS = ("runc-fixed", "runc", "runc-opt", "shd-rs", "shd-mmcs", "htcbdd")
 WRITERS = ("shd-write",)
 KEY_FINDERS = ("hpivalid",)
 DIAGRAMS = ("htcbdd",)

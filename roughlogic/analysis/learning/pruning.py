@@ -6,7 +6,7 @@ import numpy as np
 
 from roughlogic.analysis.learning.bins import Flags, Floats, binned
 from roughlogic.analysis.learning.growing import Grower
-from roughlogic.analysis.learning.scorecard import Rows, Scorecard
+from roughlogic.analysis.learning.scorecard import LabelledRows, Scorecard
 from roughlogic.analysis.learning.search import Search
 from roughlogic.analysis.learning.wording import conditions_of
 from roughlogic.analysis.rules.building import scored_rules
@@ -64,7 +64,8 @@ def pruned_rules(
         raise InputError("every row has the weight zero")
 
     sample = _sample(labels, min(_MOST_ROWS, _MOST_SHARES // len(classes)))
-    card = Scorecard.without_rules(Rows(np.searchsorted(classes, labels[sample]), weights[sample]))
+    learned_from = LabelledRows(np.searchsorted(classes, labels[sample]), weights[sample])
+    card = Scorecard.without_rules(learned_from)
     rules, complete = [], len(classes) == 1 or not table.columns
     if not complete:
         with suppress(StoppedError):

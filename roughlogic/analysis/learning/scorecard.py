@@ -28,7 +28,7 @@ class Candidate(NamedTuple):
     fires: Flags  # on each row
 
 
-class Rows(NamedTuple):
+class LabelledRows(NamedTuple):
     labels: NDArray[np.intp]  # classes, numbered from 0 with no gaps
     weights: Floats
 
@@ -40,7 +40,7 @@ class Scorecard:
     Rows on which the same rules fire are fitted as one *group*, so a fit costs little on many rows.
     """
 
-    rows: Rows
+    rows: LabelledRows
     groups: NDArray[np.intp]  # of the rows
     truth: Floats  # classes by groups: the weight of those rows
     rules: tuple[Candidate, ...]
@@ -48,7 +48,7 @@ class Scorecard:
     points: Floats  # of each term
 
     @staticmethod
-    def without_rules(rows: Rows) -> "Scorecard":
+    def without_rules(rows: LabelledRows) -> "Scorecard":
         truth = np.bincount(*rows)[:, None].astype(np.float64)
         base, groups = np.log(truth[:, 0]), np.zeros_like(rows.labels)
         return Scorecard(rows, groups, truth, (), np.ones_like(truth), base - base.mean())

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from roughlogic.analysis.rules.items import as_mask
-from roughlogic.analysis.rules.lem2_goal import Goal
+from roughlogic.analysis.rules.lem2_goal import Uncovered
 from roughlogic.analysis.rules.rule_set import RuleSet
 from roughlogic.analysis.rules.searching import RuleTarget, all_series
 from roughlogic.analysis.rules.set_cover import needed_in_turn
@@ -114,7 +114,7 @@ class Lem2:
 
     def _cover(self, covering: Covering) -> None:
         self.coverings.append(covering)
-        goal = Goal(self.items, self._by_rank, self.items.rows_in(covering.rows))
+        goal = Uncovered(self.items, self._by_rank, self.items.rows_in(covering.rows))
         size, outside = len(goal), self.everything & ~covering.rows
         while left := len(goal):
             self._deadline.check()
@@ -122,7 +122,7 @@ class Lem2:
             covering.grown.append(rule := self._grow(goal, outside))
             goal.remove(rule.covered)
 
-    def _grow(self, goal: Goal, outside: int) -> Grown:
+    def _grow(self, goal: Uncovered, outside: int) -> Grown:
         items, added, strays, borrowed = self.items, list[int](), outside, None
         for item in goal.best_items() if strays else ():
             added.append(item)

@@ -15,7 +15,7 @@ _FEW_ITEMS = 300  # of more, counting all at once is quicker than one by one
 _MOST_REMEMBERED = 2**20  # items, in all heaps
 
 
-class Goal:
+class Uncovered:
     """A set of rows is an `int`, with a bit for each of `_rows`.
 
     Items wait in a heap, as their rank less `len(items)` for each row that they had when last
