@@ -18,7 +18,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks",
         description="Time roughlogic against its peers. @FILE reads arguments, one a line.",
-        epilog="\n".join(f"{name:<12}{job.__doc__.splitlines()[0]}" for name, job in jobs.items()),
+        epilog="\n".join(f"{name:<16}{job.__doc__.splitlines()[0]}" for name, job in jobs.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         fromfile_prefix_chars="@",
     )
