@@ -123,10 +123,11 @@ def advance(
             work -= (end - start) * words // 2
             start, end = end, descend(lists, plane, words, stack, candidates, variable, start, end)
         else:
-            _mark(problem, marks, stack, node + SETS, state == FORCED)
+            forcing = state == FORCED or problem.is_often_forced
+            _mark(problem, marks, stack, node + SETS, forcing)
             start, end = end, rebuild(problem, marks, lists, plane, stack, node + SETS, end)
             size, forced_work = _size(stack, node + SETS, words), 0
-            work -= marking_work if state == FORCED else (size + 1) * problem.height
+            work -= marking_work if forcing else (size + 1) * problem.height
             work -= 2 * (end - start) * words if end > 0 else 0
 
         top = node  # unless it turns out to have children

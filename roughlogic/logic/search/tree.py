@@ -37,6 +37,7 @@ WORK_PER_MILLISECOND = 1_000_000  # roughly; work is counted in words, and is th
 
 _BATCH_WORDS = 1 << 20  # enough for numpy to ask for huge pages, which halves the cost of output
 _SLOT_WORDS = 1 << 19  # each slot of a matrix needs room on the stack for a set of variables
+_SHORT_CLAUSE = 6  # variables, on average
 _STACK_NODES = 2048
 _LIST_COPIES = 8  # room for lists, in copies of the clauses
 
@@ -80,6 +81,7 @@ class SearchTree:
             height=height,
             variables=int(np.count_nonzero(occurrences)),
             largest=min(query.largest, cnf.width),
+            is_often_forced=bool(occurrences.sum() < _SHORT_CLAUSE * len(cnf)),
             most_slots=most_slots,
             most_pending=MOST_PENDING + BATCH_TRIES + 2 * most_slots,
         )

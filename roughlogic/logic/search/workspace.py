@@ -48,6 +48,7 @@ class SearchInput(NamedTuple):
     height: int  # the words in a column, a multiple of LANES
     variables: int  # that occur
     largest: int  # the most variables in a reduct
+    is_often_forced: bool  # so that it pays to look for forced variables before every rebuild
     most_slots: int  # in a matrix
     most_pending: int  # nodes that a matrix may leave
 
