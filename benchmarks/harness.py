@@ -17,6 +17,7 @@ Value = TypeVar("Value")
 
 _MOST_RUNS = 15
 _ENOUGH_SECONDS = 1.0
+_INTERPRETER_SECONDS = 3.0  # on top of its patience, for a peer that must import before it starts
 
 
 class WrongAnswerError(Exception):
@@ -128,8 +129,9 @@ class Bench:
         best = Lap(group, path.name, f"{count:,}", seconds, "none", math.nan, False)
         for peer in peers:
             patience = 1.1 * best.peer_seconds + 0.05 if best.peer_finished else self.patience
+            start_up = _INTERPRETER_SECONDS if "python" in self.peers[peer] else 0
             try:
-                printed, peer_seconds = self._time_peer(peer, path, patience)
+                printed, peer_seconds = self._time_peer(peer, path, patience + start_up)
             except subprocess.CalledProcessError:
                 continue  # not an input that this peer takes
             except subprocess.TimeoutExpired:

@@ -82,6 +82,9 @@ def shortcuts() -> Iterator[None]:
         yield
     finally:
         del context.resolve_function_type, target.load_additional_registries
+        if not gc.get_freeze_count():  # this makes the garbage old, so a later collection has it
+            gc.freeze()
+            gc.unfreeze()
         if collecting:
             gc.enable()
 

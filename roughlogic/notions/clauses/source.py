@@ -14,7 +14,8 @@ from roughlogic.runtime.deadline import Deadline
 if TYPE_CHECKING:
     from roughlogic.notions.clauses.walks import Pairs
 
-# Up to this size of matrix, numpy is done before the compiled builder would have loaded.
+# Up to this size of matrix, all clauses are written at once. Up to half of it, numpy is done before
+# the compiled builder would have loaded.
 NUMPY_CELLS = 40_000_000
 
 
@@ -31,7 +32,7 @@ class TableClauses(ClauseSource):
 
     def whole(self, deadline: Deadline, threads: int) -> Cnf:
         if self._whole is None:
-            if self._is_small:
+            if self._problem.row is not None or 2 * matrix_cells(self._problem) <= NUMPY_CELLS:
                 clauses = discernibility_matrix(self._problem, deadline).clauses
             else:
                 from roughlogic.notions.clauses.builder import all_clauses
