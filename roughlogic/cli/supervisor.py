@@ -108,7 +108,7 @@ class Supervisor:
         if machine_code.writable_folder():  # if not, the note on compiling has said what to do
             self.terminal.note(
                 "note: the time limit ran out during a compile that is needed once. Run this "
-                "without a limit, or compile everything now, in about a minute: "
+                "without a limit, or compile everything now, in half a minute: "
                 f"{sys.executable} -m roughlogic.cli.precompile"
             )
 
