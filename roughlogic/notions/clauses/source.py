@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from roughlogic.errors import StoppedError, TooLargeError
+from roughlogic.logic import truth_table
 from roughlogic.logic.clauses.cnf import ClauseSource, Cnf
 from roughlogic.notions.clauses.matrix import discernibility_matrix, matrix_cells
 from roughlogic.notions.problem import Problem
@@ -14,8 +15,7 @@ from roughlogic.runtime.deadline import Deadline
 if TYPE_CHECKING:
     from roughlogic.notions.clauses.walks import Pairs
 
-# Up to this size of matrix, all clauses are written at once. Up to half of it, numpy is done before
-# the compiled builder would have loaded.
+# Up to this size of matrix, numpy is done before the compiled builder would have loaded.
 NUMPY_CELLS = 40_000_000
 
 
@@ -32,7 +32,10 @@ class TableClauses(ClauseSource):
 
     def whole(self, deadline: Deadline, threads: int) -> Cnf:
         if self._whole is None:
-            if self._problem.row is not None or 2 * matrix_cells(self._problem) <= NUMPY_CELLS:
+            # Half of loading the builder is loading LLVM, which a wide table's search does anyway.
+            is_wide = self.width > truth_table.MOST_VARIABLES
+            cells = matrix_cells(self._problem) * (2 if is_wide else 1)
+            if self._problem.row is not None or cells <= NUMPY_CELLS:
                 clauses = discernibility_matrix(self._problem, deadline).clauses
             else:
                 from roughlogic.notions.clauses.builder import all_clauses
