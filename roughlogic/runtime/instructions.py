@@ -23,7 +23,6 @@ from roughlogic.runtime.intrinsics import LANES
 _WORD = ir.IntType(64)
 _INDEX = ir.IntType(32)
 _LANES = ir.VectorType(_WORD, LANES)
-_FLAGS = ir.VectorType(ir.IntType(1), LANES)
 _HALVES = ir.VectorType(_INDEX, 8)  # of four words
 
 
@@ -285,7 +284,7 @@ def _reduction(name: str) -> Any:
     return _instruction(_word, _lanes)(across)
 
 
-and_across, or_across, sum_across, min_across = map(_reduction, ("and", "or", "add", "umin"))
+and_across, or_across, min_across = map(_reduction, ("and", "or", "umin"))
 
 
 def _define_operator(operation: Any, write: Callable[..., Any], result: Any = None) -> None:
