@@ -32,6 +32,10 @@ class Grown(NamedTuple):
     kept: list[int]  # without the needless ones
     covered: Integers
 
+    @property
+    def covered_mask(self) -> int:
+        return mask_of(self.covered.tolist())
+
 
 class Covering(NamedTuple):
     """The rules that were grown for one approximation."""
@@ -51,7 +55,7 @@ class Covering(NamedTuple):
         goal = self.rows
         for rule in self.grown:
             yield goal
-            goal &= ~mask_of(rule.covered.tolist())
+            goal &= ~rule.covered_mask
 
 
 class Lem2:

@@ -12,7 +12,6 @@ from roughlogic.documents.notation import braced, counted, name
 from roughlogic.documents.parts import Formula, Grid, Heading, Note, Part
 from roughlogic.documents.result import Result
 from roughlogic.errors import InputError
-from roughlogic.runtime.bitsets import mask_of
 from roughlogic.runtime.deadline import Deadline, TimeLimit
 from roughlogic.tables.table import Table, check_table
 
@@ -93,7 +92,7 @@ class Lem2Derivation(Result):
                     "goal": self._labels(goal),
                     "added": pairs(rule.added),
                     "kept": pairs(rule.kept),
-                    "covers": self._labels(mask_of(rule.covered.tolist())),
+                    "covers": self._labels(rule.covered_mask),
                     "needless": place not in kept,
                 }
 
@@ -162,7 +161,7 @@ class Lem2Derivation(Result):
         if dropped := [self._pair(item) for item in taken if item not in rule.kept]:
             yield f"It can do without {' and '.join(dropped)}."
         first, *others = [*map(self._pair, rule.kept)] or ["No condition"]
-        covers = f"covers {self._set(mask_of(rule.covered.tolist()))}"
+        covers = f"covers {self._set(rule.covered_mask)}"
         yield Formula([first, *(f"∧ {pair}" for pair in others), covers])
 
     def _pair(self, item: int) -> str:
