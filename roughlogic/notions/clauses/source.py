@@ -25,17 +25,18 @@ class TableClauses(ClauseSource):
     def __init__(self, problem: Problem) -> None:
         self.width = len(problem.table.columns)
         self._problem = problem
-        self._is_small = problem.row is not None or matrix_cells(problem) <= NUMPY_CELLS
+        cells = matrix_cells(problem) if problem.row is None else 0
+        self._is_small = cells <= NUMPY_CELLS
+        # Half of loading the builder is loading LLVM, which a wide table's search does anyway.
+        is_wide = self.width > truth_table.MOST_VARIABLES
+        self._suits_numpy = cells * (2 if is_wide else 1) <= NUMPY_CELLS
         self._whole: Cnf | None = None
         self._packed: Pairs | None = None
         self._walking = self._last_attempt = 0.0  # seconds, for `is_hit_by`
 
     def whole(self, deadline: Deadline, threads: int) -> Cnf:
         if self._whole is None:
-            # Half of loading the builder is loading LLVM, which a wide table's search does anyway.
-            is_wide = self.width > truth_table.MOST_VARIABLES
-            cells = matrix_cells(self._problem) * (2 if is_wide else 1)
-            if self._problem.row is not None or cells <= NUMPY_CELLS:
+            if self._suits_numpy:
                 clauses = discernibility_matrix(self._problem, deadline).clauses
             else:
                 from roughlogic.notions.clauses.builder import all_clauses
